@@ -100,7 +100,9 @@ def main() -> None:
             usage = resource.getrusage(resource.RUSAGE_CHILDREN)
             notes.write(f"done {time.time():.0f} {usage.ru_utime + usage.ru_stime:.1f}\n")
             return
-    print("The compile's last lines:", *[line[:400] for line in log_file.read_text("utf-8").splitlines()[-15:]], sep="\n")
+    print(
+        "The compile's last lines:", *[line[:400] for line in log_file.read_text("utf-8").splitlines()[-15:]], sep="\n"
+    )
     sys.exit(128 - build.returncode if build.returncode < 0 else build.returncode)
 
 

@@ -95,7 +95,9 @@ def unpack(archive: Path, work: Path) -> Path:
     if archive.suffix in (".whl", ".zip"):
         subprocess.run(["unzip", "-q", str(archive), "-d", str(tree)], check=True)
     else:
-        subprocess.run(["tar", "-xf", str(archive), "-C", str(tree), "--strip-components=1", "--no-same-owner"], check=True)
+        subprocess.run(
+            ["tar", "-xf", str(archive), "-C", str(tree), "--strip-components=1", "--no-same-owner"], check=True
+        )
     return tree
 
 

@@ -1,0 +1,188 @@
+# legacy/tensorflow:2.14.1-cc35: The official TensorFlow wheel, with cuDNN, ptxas and libdevice.
+#
+# Rendered from matrix.yml by `invoke render`. To build it without the tool, from the repository's root:
+#
+#   DOCKER_BUILDKIT=1 docker build -f images/tensorflow-2.14.1-cc35-debian12/Dockerfile -t legacy/tensorflow:2.14.1-cc35 templates
+#
+# Behind a proxy that inspects TLS, add `--secret id=ca,src=BUNDLE`.
+
+# Steps are separate so that a failure loses only the last one.
+# hadolint global ignore=DL3059
+
+ARG BASE=debian:12-slim
+
+FROM ${BASE} AS base
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    --mount=type=bind,source=build/apt-install,target=/tmp/apt-install \
+    sh /tmp/online sh /tmp/apt-install \
+        ca-certificates
+
+FROM base AS builder
+COPY --chmod=755 build/online build/apt-install /usr/local/bin/
+
+# Downloads and unpacks. Nothing of this stage reaches the image.
+FROM builder AS tools
+RUN --mount=type=secret,id=ca online apt-install \
+        curl \
+        git \
+        python3-venv \
+        unzip \
+        xz-utils
+RUN --mount=type=secret,id=ca python3 -m venv /opt/tools \
+    && online /opt/tools/bin/pip install --no-cache-dir py-rattler==0.30.0 pypi-simple==1.8.0
+ENV PATH=/opt/tools/bin:$PATH
+COPY build/fetch.py /build/
+
+FROM tools AS cuda
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/conda_install.py,target=/tmp/conda_install.py \
+    online python /tmp/conda_install.py --no-deps /opt/cuda \
+        cudatoolkit=11.8.0=h4ba93d1_13
+
+FROM tools AS cudnn
+RUN --mount=type=secret,id=ca online python /build/fetch.py /opt/cudnn \
+        --pypi nvidia_cudnn_cu11-8.7.0.84-py3-none-manylinux1_x86_64.whl \
+        --sha256 b3e062498fbbb1c1930435a6a454c1b41c903e1e65b7063bd2b4021e8285408e \
+        --folder nvidia/cudnn
+RUN ln -sf libcudnn.so.8 /opt/cudnn/lib/libcudnn.so
+
+FROM tools AS python
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/conda_install.py,target=/tmp/conda_install.py \
+    online python /tmp/conda_install.py /opt/python \
+        _openmp_mutex=4.5=20_gnu \
+        bzip2=1.0.8=hda65f42_10 \
+        ca-certificates=2026.10.18=hbd8a1cb_0 \
+        ld_impl_linux-64=2.46.1=default_hbd61a6d_103 \
+        libexpat=2.8.5=hd2095e1_0 \
+        libffi=3.7.0=h81df57d_1 \
+        libgcc=16.2.0=ha9f2e26_7 \
+        libgomp=16.2.0=he0feb66_7 \
+        liblzma=5.8.3=hb03c661_1 \
+        libnsl=2.0.1=hb9d3cd8_1 \
+        libsqlite=3.54.1=h0737f62_100 \
+        libuuid=2.42.4=hcfc3c73_0 \
+        libxcrypt=4.4.38=h280c20c_0 \
+        libzlib=1.3.2=h25fd6f3_3 \
+        ncurses=6.6=hdb14827_1 \
+        openssl=3.6.5=h781a0a9_0 \
+        packaging=26.3=pyhc364b38_0 \
+        pip=26.2.1=pyh8b19718_0 \
+        python=3.10.22=h267e890_0_cpython \
+        readline=8.3=hd6e31c0_1 \
+        setuptools=69.5.1=pyhd8ed1ab_0 \
+        tk=8.6.13=noxft_h1df4ec4_4 \
+        tzdata=2026c=h151e31d_0 \
+        wheel=0.48.0=pyhd8ed1ab_0 \
+        zstd=1.5.7=hb78ec9c_7
+
+# The largest and most widely shared layers come first.
+FROM base AS env
+COPY --from=cuda /opt/cuda /opt/cuda
+COPY --from=cudnn /opt/cudnn /opt/cudnn
+COPY --from=python /opt/python /opt/python
+RUN printf '%s\n' /opt/cuda/lib /opt/cudnn/lib >/etc/ld.so.conf.d/legacy-gpu.conf && ldconfig
+ENV PATH=/opt/python/bin:$PATH \
+    PIP_ROOT_USER_ACTION=ignore
+
+FROM tools AS ptxas
+RUN --mount=type=secret,id=ca online python /build/fetch.py /opt/ptxas \
+        --pypi nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux1_x86_64.whl \
+        --sha256 3e25894debe6ce87e6dbb99b2311fba6f56c1b647daae2c4e5de537dc5d88876 \
+        --folder nvidia/cuda_nvcc
+
+FROM env AS runtime
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    sh /tmp/online pip install --no-cache-dir --no-deps --only-binary :all: \
+        absl-py==2.5.1 \
+        astunparse==1.6.3 \
+        certifi==2026.10.19.post1 \
+        cffi==2.1.1 \
+        charset-normalizer==3.5.3 \
+        cryptography==51.0.1 \
+        flatbuffers==26.12.11 \
+        gast==0.7.0 \
+        google-auth-oauthlib==1.0.0 \
+        google-auth==2.63.7 \
+        google-pasta==0.2.0 \
+        grpcio==1.86.1 \
+        h5py==3.16.0 \
+        idna==3.22 \
+        keras==2.14.0 \
+        libclang==18.1.1 \
+        markdown==3.10.3 \
+        markupsafe==3.0.4 \
+        ml-dtypes==0.2.0 \
+        numpy==1.26.4 \
+        oauthlib==4.0.1 \
+        opt-einsum==3.4.0 \
+        protobuf==4.25.9 \
+        pyasn1-modules==0.4.2 \
+        pyasn1==0.6.5 \
+        pycparser==3.11 \
+        requests-oauthlib==2.0.0 \
+        requests==2.34.2 \
+        six==1.17.0 \
+        tensorboard-data-server==0.7.2 \
+        tensorboard==2.14.1 \
+        tensorflow-estimator==2.14.0 \
+        tensorflow-io-gcs-filesystem==0.37.1 \
+        tensorflow==2.14.1 \
+        termcolor==3.3.0 \
+        typing-extensions==4.16.0 \
+        urllib3==2.8.1 \
+        werkzeug==3.1.9 \
+        wrapt==1.14.2
+# XLA compiles kernels at run time. Without ptxas it would hand the driver PTX that is too new for it.
+COPY --from=ptxas --chmod=755 /opt/ptxas/bin/ptxas /usr/local/cuda/bin/
+COPY --from=ptxas /opt/ptxas/nvvm/libdevice /usr/local/cuda/nvvm/libdevice
+ENV PATH=$PATH:/usr/local/cuda/bin \
+    XLA_FLAGS=--xla_gpu_cuda_data_dir=/usr/local/cuda
+# A later `pip install` must fail rather than replace what runs on this card.
+RUN pip check \
+    && printf '%s\n' 'numpy<2' 'tensorflow-cpu<0' tensorflow==2.14.1 'tf-nightly<0' >/etc/pip-constraints.txt \
+    && pip config --global set install.constraint /etc/pip-constraints.txt
+ENV UV_CONSTRAINT=/etc/pip-constraints.txt
+COPY --chmod=755 runtime/entrypoint runtime/selftest /usr/local/bin/
+# Any user id gets a home and a working folder that it can write to.
+RUN install -d -m 1777 /home/user /workspace && install -d /opt/selftest
+COPY --chmod=644 \
+    selftest/cards.py \
+    selftest/checks.py \
+    selftest/checks_tensorflow.py \
+    selftest/libraries.py \
+    selftest/selftest.py \
+    selftest/summary.py \
+    /opt/selftest/
+WORKDIR /workspace
+ENV HOME=/home/user \
+    LOGNAME=user \
+    PATH=/home/user/.local/bin:$PATH:/usr/local/nvidia/bin
+# CUDA 11.8 runs on any driver for CUDA 11.0 or later.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    NVIDIA_REQUIRE_CUDA="cuda>=11.0" \
+    NVIDIA_VISIBLE_DEVICES=all
+ARG INPUT_HASH=
+ENV LEGACY_GPU_IMAGE=tensorflow-2.14.1-cc35-debian12 \
+    LEGACY_GPU_INPUT_HASH=$INPUT_HASH \
+    LEGACY_GPU_STACK="tensorflow 2.14.1, CUDA 11.8, cuDNN 8.7.0.84, Python 3.10, for compute capability 3.5"
+LABEL legacy-gpu.audit.compiled-paths="" \
+    legacy-gpu.audit.framework-paths=/opt/python/lib/python3.10/site-packages/tensorflow \
+    legacy-gpu.audit.optional-libraries="" \
+    legacy-gpu.cc=3.5 \
+    legacy-gpu.cuda=11.8 \
+    legacy-gpu.cudnn=8.7.0.84 \
+    legacy-gpu.format=1 \
+    legacy-gpu.framework=tensorflow \
+    legacy-gpu.needs-avx=true \
+    legacy-gpu.os=debian12 \
+    legacy-gpu.python=3.10 \
+    org.opencontainers.image.description="The official TensorFlow wheel, with cuDNN, ptxas and libdevice" \
+    org.opencontainers.image.title=legacy/tensorflow:2.14.1-cc35 \
+    org.opencontainers.image.vendor=legacy-gpu \
+    org.opencontainers.image.version=2.14.1 \
+    legacy-gpu.input-hash=$INPUT_HASH
+ENTRYPOINT ["entrypoint"]

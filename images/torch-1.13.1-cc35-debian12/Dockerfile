@@ -1,0 +1,336 @@
+# legacy/torch:1.13.1-cc35: PyTorch and torchvision, compiled from source.
+#
+# Rendered from matrix.yml by `invoke render`. To build it without the tool, from the repository's root:
+#
+#   DOCKER_BUILDKIT=1 docker build -f images/torch-1.13.1-cc35-debian12/Dockerfile -t legacy/torch:1.13.1-cc35 templates
+#
+# Behind a proxy that inspects TLS, add `--secret id=ca,src=BUNDLE`.
+
+# Steps are separate so that a failure loses only the last one.
+# hadolint global ignore=DL3059
+
+ARG BASE=debian:12-slim
+
+FROM ${BASE} AS base
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    --mount=type=bind,source=build/apt-install,target=/tmp/apt-install \
+    sh /tmp/online sh /tmp/apt-install \
+        ca-certificates
+
+FROM base AS builder
+COPY --chmod=755 build/online build/apt-install /usr/local/bin/
+
+# Downloads and unpacks. Nothing of this stage reaches the image.
+FROM builder AS tools
+RUN --mount=type=secret,id=ca online apt-install \
+        curl \
+        git \
+        python3-venv \
+        unzip \
+        xz-utils
+RUN --mount=type=secret,id=ca python3 -m venv /opt/tools \
+    && online /opt/tools/bin/pip install --no-cache-dir py-rattler==0.30.0 pypi-simple==1.8.0
+ENV PATH=/opt/tools/bin:$PATH
+COPY build/fetch.py /build/
+
+FROM tools AS cuda
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/conda_install.py,target=/tmp/conda_install.py \
+    online python /tmp/conda_install.py --no-deps /opt/cuda \
+        cudatoolkit=11.8.0=h4ba93d1_13
+
+FROM tools AS cudnn
+RUN --mount=type=secret,id=ca online python /build/fetch.py /opt/cudnn \
+        --pypi nvidia_cudnn_cu11-8.7.0.84-py3-none-manylinux1_x86_64.whl \
+        --sha256 b3e062498fbbb1c1930435a6a454c1b41c903e1e65b7063bd2b4021e8285408e \
+        --folder nvidia/cudnn
+RUN ln -sf libcudnn.so.8 /opt/cudnn/lib/libcudnn.so
+
+FROM tools AS python
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/conda_install.py,target=/tmp/conda_install.py \
+    online python /tmp/conda_install.py /opt/python \
+        _openmp_mutex=4.5=20_gnu \
+        bzip2=1.0.8=hda65f42_10 \
+        ca-certificates=2026.10.18=hbd8a1cb_0 \
+        ld_impl_linux-64=2.46.1=default_hbd61a6d_103 \
+        libexpat=2.8.5=hd2095e1_0 \
+        libffi=3.7.0=h81df57d_1 \
+        libgcc=16.2.0=ha9f2e26_7 \
+        libgomp=16.2.0=he0feb66_7 \
+        liblzma=5.8.3=hb03c661_1 \
+        libnsl=2.0.1=hb9d3cd8_1 \
+        libsqlite=3.54.1=h0737f62_100 \
+        libuuid=2.42.4=hcfc3c73_0 \
+        libxcrypt=4.4.38=h280c20c_0 \
+        libzlib=1.3.2=h25fd6f3_3 \
+        ncurses=6.6=hdb14827_1 \
+        openssl=3.6.5=h781a0a9_0 \
+        packaging=26.3=pyhc364b38_0 \
+        pip=26.2.1=pyh8b19718_0 \
+        python=3.10.22=h267e890_0_cpython \
+        readline=8.3=hd6e31c0_1 \
+        setuptools=69.5.1=pyhd8ed1ab_0 \
+        tk=8.6.13=noxft_h1df4ec4_4 \
+        tzdata=2026c=h151e31d_0 \
+        wheel=0.48.0=pyhd8ed1ab_0 \
+        zstd=1.5.7=hb78ec9c_7
+
+# The largest and most widely shared layers come first.
+FROM base AS env
+COPY --from=cuda /opt/cuda /opt/cuda
+COPY --from=cudnn /opt/cudnn /opt/cudnn
+COPY --from=python /opt/python /opt/python
+RUN printf '%s\n' /opt/cuda/lib /opt/cudnn/lib >/etc/ld.so.conf.d/legacy-gpu.conf && ldconfig
+ENV PATH=/opt/python/bin:$PATH \
+    PIP_ROOT_USER_ACTION=ignore
+
+FROM builder AS nvcc
+RUN --mount=type=bind,source=build/apt-prepare-cuda,target=/tmp/apt-prepare-cuda sh /tmp/apt-prepare-cuda
+RUN --mount=type=secret,id=ca online apt-install \
+        ccache \
+        g++-11 \
+        nvidia-cuda-toolkit \
+        time
+# LIBRARY_PATH also keeps the folder of link stubs out of the run paths.
+ENV CC=gcc-11 \
+    CMAKE_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu/stubs \
+    CUDA_HOME=/usr \
+    CUDAHOSTCXX=g++-11 \
+    CXX=g++-11 \
+    LIBRARY_PATH=/usr/lib/x86_64-linux-gnu/stubs
+
+FROM nvcc AS toolchain
+RUN --mount=type=secret,id=ca online apt-install \
+        cmake \
+        flatbuffers-compiler-dev \
+        libcpuinfo-dev \
+        libeigen3-dev \
+        libflatbuffers-dev \
+        libfmt-dev \
+        libfp16-dev \
+        libfxdiv-dev \
+        libjpeg-dev \
+        libonnx-dev \
+        libopenblas-openmp-dev \
+        libpng-dev \
+        libprotobuf-dev \
+        libprotoc-dev \
+        libpsimd-dev \
+        libpthreadpool-dev \
+        libsleef-dev \
+        ninja-build \
+        protobuf-compiler \
+        pybind11-dev
+COPY --from=cudnn /opt/cudnn /opt/cudnn
+COPY --from=python /opt/python /opt/python
+ENV PATH=/opt/python/bin:$PATH
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    sh /tmp/online pip install --no-cache-dir --no-deps --only-binary :all: \
+        numpy==1.26.4 \
+        pyyaml==6.0.2 \
+        typing-extensions==4.16.0 \
+        wheel==0.43.0
+COPY --chmod=755 build/cached-compiler build/compile_wheel.py /usr/local/bin/
+# Letting gcc use 1 GB before it collects garbage shortens the compile.
+ENV CCACHE_DIR=/ccache \
+    CCACHE_MAXSIZE=20G \
+    CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime \
+    CUDAFLAGS=-Xcompiler=--param=ggc-min-heapsize=1000000 \
+    CXXFLAGS=--param=ggc-min-heapsize=1000000
+# Machine code only: the card's last driver cannot translate this toolkit's PTX.
+ENV TORCH_CUDA_ARCH_LIST=3.5
+ENV CUDNN_INCLUDE_DIR=/opt/cudnn/include \
+    CUDNN_LIBRARY=/opt/cudnn/lib/libcudnn.so \
+    CUDNN_LIB_DIR=/opt/cudnn/lib
+
+# One stage for all sources, so that every download and edit succeeds before anything compiles.
+FROM tools AS source
+COPY build/edit_source.py /build/
+RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torch \
+        --debian pytorch \
+        --sha256 d0355588b8528566d477e6ebf1b4d9d036a6fd75711339f66b27472ce5879dc7
+RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torch/third_party/pocketfft \
+        --pypi scipy-1.10.1.tar.gz \
+        --sha256 2cf9dfb80a7b4589ba4c40ce7588986d6d5cebc5457cad2c2880f6bc2d42f3a5 \
+        --folder scipy/fft/_pocketfft
+# Skip the AVX-512 copy of every CPU kernel, which this release never picks by itself.
+RUN python /build/edit_source.py /src/torch/cmake/Codegen.cmake --count 4 \
+        --match='if(CXX_AVX512_FOUND)' \
+        --replacement='if(FALSE)'
+# foxi is a missing submodule that only Caffe2 uses.
+# hadolint ignore=SC2016
+RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
+        --match='add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/../third_party/foxi' \
+        --replacement='#'
+# Do not link foxi either.
+RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
+        --match='LIBS foxi_loader' \
+        --replacement=LIBS
+# Take fmt from the system.
+# hadolint ignore=SC2016
+RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
+        --match='add_subdirectory(${PROJECT_SOURCE_DIR}/third_party/fmt)' \
+        --replacement='find_package(fmt REQUIRED)'
+# The system's fmt target has a namespace.
+RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
+        --match='(fmt-header-only' \
+        --replacement='(fmt::fmt-header-only'
+# USE_SYSTEM_LIBS looks for XNNPACK even when it is turned off.
+RUN python /build/edit_source.py /src/torch/CMakeLists.txt --count 1 \
+        --match='USE_SYSTEM_XNNPACK ON' \
+        --replacement='USE_SYSTEM_XNNPACK OFF'
+# Without Kineto the profiler still needs the names of its activity types.
+RUN python /build/edit_source.py /src/torch/torch/csrc/profiler/kineto_shim.h --count 1 \
+        --match='#include <ActivityType.h>' \
+        --replacement='namespace libkineto { enum class ActivityType { CONCURRENT_KERNEL, CPU_INSTANT_EVENT, CPU_OP, CUDA_PROFILER_RANGE, CUDA_RUNTIME, EXTERNAL_CORRELATION, GLOW_RUNTIME, GPU_MEMCPY, GPU_MEMSET, GPU_USER_ANNOTATION, PYTHON_FUNCTION, USER_ANNOTATION }; }'
+RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torchvision \
+        --debian pytorch-vision \
+        --sha256 ced67e1cf1f97e168cdf271851a4d0b6d382ab7936e7bcbb39aaa87239c324b6
+
+FROM toolchain AS compile-torch
+COPY --from=source /src/torch /src/torch
+WORKDIR /src/torch
+# A generated header only works with the flatbuffers release that made it.
+RUN flatc --cpp --gen-mutable --scoped-enums -o torch/csrc/jit/serialization torch/csrc/jit/serialization/mobile_bytecode.fbs
+ENV BLAS=OpenBLAS \
+    BUILD_CAFFE2=0 \
+    BUILD_CUSTOM_PROTOBUF=OFF \
+    BUILD_FUNCTORCH=0 \
+    BUILD_TEST=0 \
+    ONNX_NAMESPACE=onnx \
+    PYTORCH_BUILD_NUMBER=1 \
+    PYTORCH_BUILD_VERSION=1.13.1 \
+    USE_CUDA=1 \
+    USE_CUDNN=1 \
+    USE_DISTRIBUTED=0 \
+    USE_EXPERIMENTAL_CUDNN_V8_API=0 \
+    USE_FBGEMM=0 \
+    USE_FLASH_ATTENTION=0 \
+    USE_ITT=0 \
+    USE_KINETO=0 \
+    USE_MKLDNN=0 \
+    USE_NCCL=0 \
+    USE_NNPACK=0 \
+    USE_NUMA=0 \
+    USE_PYTORCH_QNNPACK=0 \
+    USE_QNNPACK=0 \
+    USE_SYSTEM_LIBS=1 \
+    USE_XNNPACK=0
+# A new value runs the compile again and keeps the compiler cache, which `--no-cache` would empty.
+ARG RECOMPILE=0
+RUN --mount=type=cache,id=legacy-gpu-ccache,target=/ccache \
+    --mount=type=secret,id=jobs \
+    python /usr/local/bin/compile_wheel.py torch-1.13.1-cc35-debian12 --job-memory-mib 3000
+
+FROM toolchain AS compile-torchvision
+RUN --mount=type=bind,from=compile-torch,source=/wheels,target=/tmp/wheels \
+    pip install --no-cache-dir --no-index --no-deps /tmp/wheels/*.whl
+COPY --from=source /src/torchvision /src/torchvision
+WORKDIR /src/torchvision
+ENV BUILD_VERSION=0.14.1 \
+    FORCE_CUDA=1 \
+    PYTORCH_VERSION=1.13.1 \
+    TORCHVISION_USE_FFMPEG=0 \
+    TORCHVISION_USE_VIDEO_CODEC=0
+# A new value runs the compile again and keeps the compiler cache, which `--no-cache` would empty.
+ARG RECOMPILE=0
+RUN --mount=type=cache,id=legacy-gpu-ccache,target=/ccache \
+    --mount=type=secret,id=jobs \
+    python /usr/local/bin/compile_wheel.py torchvision-0.14.1-cc35-debian12 --job-memory-mib 3000 --extension
+
+FROM scratch AS wheels
+COPY --from=compile-torch /wheels /
+COPY --from=compile-torchvision /wheels /
+
+# What `invoke test --upstream` mounts into the image.
+FROM env AS upstream-test-tools
+ENV PIP_TARGET=/tools
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    sh /tmp/online pip install --no-cache-dir --only-binary :all: \
+        expecttest==0.1.6 \
+        hypothesis==6.168.5 \
+        psutil==7.2.2 \
+        pytest==7.4.4
+
+FROM scratch AS upstream-tests
+COPY --from=source /src/torch/test /test
+COPY --from=upstream-test-tools /tools /tools
+
+FROM env AS runtime
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    --mount=type=bind,source=build/apt-install,target=/tmp/apt-install \
+    sh /tmp/online sh /tmp/apt-install \
+        libcpuinfo0 \
+        libgomp1 \
+        libjpeg62-turbo \
+        libonnx1 \
+        libopenblas0-openmp \
+        libpng16-16 \
+        libprotobuf32 \
+        libpthreadpool0 \
+        libsleef3
+RUN --mount=type=secret,id=ca \
+    --mount=type=bind,source=build/online,target=/tmp/online \
+    sh /tmp/online pip install --no-cache-dir --no-deps --only-binary :all: \
+        certifi==2026.10.19.post1 \
+        charset-normalizer==3.5.3 \
+        idna==3.22 \
+        numpy==1.26.4 \
+        pillow==12.3.0 \
+        requests==2.34.2 \
+        typing-extensions==4.16.0 \
+        urllib3==2.8.1
+RUN --mount=type=bind,from=wheels,target=/tmp/wheels \
+    pip install --no-cache-dir --no-index --no-deps /tmp/wheels/*.whl
+# A later `pip install` must fail rather than replace what runs on this card.
+RUN pip check \
+    && printf '%s\n' 'numpy<2' torch==1.13.1 torchvision==0.14.1 >/etc/pip-constraints.txt \
+    && pip config --global set install.no-binary torch,torchvision \
+    && pip config --global set install.constraint /etc/pip-constraints.txt
+ENV UV_CONSTRAINT=/etc/pip-constraints.txt
+COPY --chmod=755 runtime/entrypoint runtime/selftest /usr/local/bin/
+# Any user id gets a home and a working folder that it can write to.
+RUN install -d -m 1777 /home/user /workspace && install -d /opt/selftest
+COPY --chmod=644 \
+    selftest/cards.py \
+    selftest/checks.py \
+    selftest/checks_torch.py \
+    selftest/libraries.py \
+    selftest/selftest.py \
+    selftest/summary.py \
+    /opt/selftest/
+WORKDIR /workspace
+ENV HOME=/home/user \
+    LOGNAME=user \
+    PATH=/home/user/.local/bin:$PATH:/usr/local/nvidia/bin
+# CUDA 11.8 runs on any driver for CUDA 11.0 or later.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
+    NVIDIA_DRIVER_CAPABILITIES=compute,utility \
+    NVIDIA_REQUIRE_CUDA="cuda>=11.0" \
+    NVIDIA_VISIBLE_DEVICES=all
+ARG INPUT_HASH=
+ENV LEGACY_GPU_IMAGE=torch-1.13.1-cc35-debian12 \
+    LEGACY_GPU_INPUT_HASH=$INPUT_HASH \
+    LEGACY_GPU_STACK="torch 1.13.1, torchvision 0.14.1, CUDA 11.8, cuDNN 8.7.0.84, Python 3.10, for compute capability 3.5"
+LABEL legacy-gpu.audit.compiled-paths=/opt/python/lib/python3.10/site-packages/torch,/opt/python/lib/python3.10/site-packages/torchvision \
+    legacy-gpu.audit.framework-paths=/opt/python/lib/python3.10/site-packages/torch,/opt/python/lib/python3.10/site-packages/torchvision \
+    legacy-gpu.audit.optional-libraries="" \
+    legacy-gpu.cc=3.5 \
+    legacy-gpu.cuda=11.8 \
+    legacy-gpu.cudnn=8.7.0.84 \
+    legacy-gpu.format=1 \
+    legacy-gpu.framework=torch \
+    legacy-gpu.needs-avx=false \
+    legacy-gpu.os=debian12 \
+    legacy-gpu.python=3.10 \
+    org.opencontainers.image.description="PyTorch and torchvision, compiled from source" \
+    org.opencontainers.image.title=legacy/torch:1.13.1-cc35 \
+    org.opencontainers.image.vendor=legacy-gpu \
+    org.opencontainers.image.version=1.13.1 \
+    legacy-gpu.input-hash=$INPUT_HASH
+ENTRYPOINT ["entrypoint"]

@@ -1,0 +1,3 @@
+from legacy_gpu.program import main
+
+main()

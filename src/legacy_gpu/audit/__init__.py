@@ -1,0 +1,1 @@
+"""Decides from the binaries whether a card can run them."""

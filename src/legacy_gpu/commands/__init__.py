@@ -1,0 +1,1 @@
+"""One module for each task: what it does and what it prints."""

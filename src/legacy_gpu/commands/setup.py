@@ -1,0 +1,71 @@
+"""`setup`: makes sure that an engine with BuildKit answers. Changes the host only when a flag says so."""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+
+from legacy_gpu import console, paths
+from legacy_gpu.engine import client, images
+from legacy_gpu.engine.client import Engine, EngineDownError, NoBuildKitError
+from legacy_gpu.errors import HostError
+from legacy_gpu.host import install
+from legacy_gpu.matrix.load import Matrix
+
+_START_SECONDS = 90
+
+
+def _start_engine() -> Engine:
+    log = paths.state("logs", "dockerd.log")
+    install.install_engine()
+    install.start_engine(log)
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            return client.connect()
+        except EngineDownError:
+            time.sleep(1)
+    raise HostError("The engine did not start.", f"Its reason is in {log}, or in `journalctl -u docker`.")
+
+
+def _engine(may_install: bool) -> Engine:
+    try:
+        return client.connect()
+    except EngineDownError as error:
+        if not may_install:
+            raise
+        if os.environ.get("DOCKER_HOST"):
+            raise HostError(error.cause, "Start that engine, or unset DOCKER_HOST to use a local one.") from error
+        return _start_engine()
+
+
+def _buildkit_client(may_install: bool) -> str:
+    try:
+        return client.buildkit_client()
+    except NoBuildKitError:
+        if not may_install:
+            raise
+        install.install_buildx()
+        return client.buildkit_client()
+
+
+def _bootstrap(engine: Engine, matrix: Matrix) -> None:
+    for name, suite in {image.os: image.base.bootstrap for image in matrix.images}.items():
+        if not suite:
+            continue
+        base = images.bootstrapped_base(name)
+        # Only once: a new base would rerun every step of every build.
+        if not images.find(engine, base):
+            with tempfile.TemporaryDirectory() as folder:
+                install.bootstrap_debian(suite, Path(folder, "root.tar"))
+                images.import_root(engine, Path(folder, "root.tar"), base)
+            if not images.find(engine, base):
+                raise HostError(f"The engine did not import {base}.", "Check its log and its free disk.")
+        console.say(f"Builds for {name} start from {base}.")
+
+
+def run(matrix: Matrix, *, may_install: bool, bootstrap: bool) -> None:
+    engine = _engine(may_install)
+    console.say(f"Docker {engine.version} answers, and {_buildkit_client(may_install)} drives its BuildKit.")
+    if bootstrap:
+        _bootstrap(engine, matrix)

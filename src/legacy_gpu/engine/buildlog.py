@@ -1,0 +1,107 @@
+"""Reads BuildKit's plain output: where a build stands, and why it failed."""
+
+import re
+from collections import deque
+from dataclasses import dataclass, field
+
+from legacy_gpu.errors import FailedError
+
+_CONTROL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
+_STEP_LINE = re.compile(r"#(\d+) (.*)")
+_HEADING = re.compile(r"\[(?P<stage>[\w.-]+) +\d+/\d+\] (?P<command>.*)")
+_OUTPUT = re.compile(r"\d+\.\d+ (.*)")
+_COUNT = re.compile(r"\[(\d+)/(\d+)\] ")
+_ERROR = re.compile(r"(?i)\berror( #\d+(-D)?)? ?:|^E: |^CMake Error|undefined reference to|^nvcc fatal")
+_OUT_OF_MEMORY = re.compile(
+    r"(?i)killed signal terminated program|internal compiler error: killed|died due to signal 9|^killed$"
+    r"|terminated by signal 9|exit code: 137|virtual memory exhausted|out of memory allocating|cannot allocate memory"
+)
+_RESUME = "Run the same command again: it resumes from the compiler cache."
+_KNOWN_CAUSES = [
+    (r"(?i)no space left on device", "The engine's disk is full.", f"Free some space. {_RESUME}"),
+    (
+        r"(?i)certificate verify failed|unknown ?issuer|SSL certificate problem|signed by unknown authority",
+        "A download's TLS certificate is not trusted.",
+        "Behind a proxy that inspects TLS, pass its certificate with --ca-bundle FILE.",
+    ),
+    (
+        r"failed to resolve source metadata|failed to create LLB definition|pull access denied",
+        "The base image could not be fetched.",
+        "Check the network. Without a registry, `legacy-gpu setup --bootstrap` makes a Debian base.",
+    ),
+    (
+        r"code = Unavailable|error reading from server|unexpected EOF$|Cannot connect to the Docker daemon",
+        "The engine stopped during the build.",
+        f"Start it again. {_RESUME}",
+    ),
+]
+
+
+@dataclass
+class _Step:
+    stage: str = ""
+    command: str = ""
+    first_error: list[str] = field(default_factory=list)
+    tail: deque[str] = field(default_factory=lambda: deque(maxlen=40))
+    out_of_memory: bool = False
+
+
+@dataclass
+class BuildLog:
+    stage: str = ""
+    # Files compiled, and their total, in the current stage.
+    count: tuple[int, int] | None = None
+    _steps: dict[str, _Step] = field(default_factory=dict)
+    _failed: _Step | None = None
+    _closing: deque[str] = field(default_factory=lambda: deque(maxlen=10))
+
+    def feed(self, raw_line: str) -> None:
+        line = _CONTROL.sub("", raw_line).rstrip()
+        numbered = _STEP_LINE.match(line)
+        if not numbered:
+            self._closing.extend([line] if line.strip("-") else [])
+            return
+        step, text = self._steps.setdefault(numbered[1], _Step()), numbered[2]
+        if heading := _HEADING.match(text):
+            step.stage, step.command = heading["stage"], heading["command"]
+        elif output := _OUTPUT.match(text):
+            self._note(step, output[1])
+            self._show(step.stage, _COUNT.match(output[1]))
+        elif text.startswith("ERROR") and not self._failed and "context canceled" not in text:
+            self._failed = step
+            step.out_of_memory |= bool(_OUT_OF_MEMORY.search(text))
+        elif text == "exporting layers":
+            self._show("writing the image", None)
+        elif text.startswith("DONE") and step.stage == self.stage:
+            self.count = None
+
+    def _show(self, stage: str, count: re.Match[str] | None) -> None:
+        if count:
+            self.stage, self.count = stage, (int(count[1]), int(count[2]))
+        elif stage and not self.count:
+            self.stage = stage
+
+    @staticmethod
+    def _note(step: _Step, line: str) -> None:
+        step.tail.append(line)
+        step.out_of_memory |= bool(_OUT_OF_MEMORY.search(line))
+        if line.startswith("Retrying in "):
+            step.first_error.clear()
+        elif (step.first_error or _ERROR.search(line)) and len(step.first_error) < 4 and not _COUNT.match(line):
+            step.first_error.append(line[:300])
+
+    def failure(self, jobs: int | None) -> FailedError:
+        step = self._failed or _Step()
+        if step.out_of_memory:
+            fewer = f"Lower the job count with --jobs {max(1, jobs // 2)}, close" if jobs and jobs > 1 else "Close"
+            return FailedError(
+                "The build ran out of memory, and the kernel killed one of its processes.",
+                f"{fewer} other programs, or add swap. {_RESUME}",
+            )
+        shown = step.first_error or list(step.tail)[-4:] or list(self._closing)[-1:]
+        quote = "".join(f"\n    {line[:300]}" for line in shown)
+        for pattern, cause, remedy in _KNOWN_CAUSES:
+            if any(re.search(pattern, line) for line in (*step.tail, *self._closing)):
+                return FailedError(cause + quote, remedy)
+        where = f"The stage {step.stage} failed:" if step.stage else "The build failed:"
+        return FailedError(where + quote, "Mend that and run the same command again. Finished steps are kept.")

@@ -1,0 +1,74 @@
+"""Runs containers from local images, with or without the GPU."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from docker.errors import APIError
+from docker.models.containers import Container
+from docker.types import DeviceRequest, Mount
+
+from legacy_gpu.engine.client import Engine
+
+# `--gpus all`, or `--runtime nvidia` for hosts with the older nvidia-docker2.
+GpuMode = Literal["gpus", "runtime"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GpuAccess:
+    mode: GpuMode | None
+    cards: Sequence[Mapping[str, Any]] = ()
+    why_not: str = ""
+
+
+@contextmanager
+def started(
+    engine: Engine,
+    image_id: str,
+    command: Sequence[str],
+    *,
+    gpu: GpuMode | None = None,
+    user: str | None = None,
+    mounts: Mapping[str, Path] | None = None,
+    environment: Mapping[str, str] | None = None,
+) -> Iterator[Container]:
+    """A running container without a network. Unlike the SDK's `run`, this never pulls."""
+    container = engine.api.containers.create(
+        image_id,
+        list(command),
+        device_requests=[DeviceRequest(count=-1, capabilities=[["gpu"]])] if gpu == "gpus" else None,
+        environment=dict(environment or {}),
+        mounts=[Mount(inside, str(outside), type="bind") for inside, outside in (mounts or {}).items()],
+        network_mode="none",
+        runtime="nvidia" if gpu == "runtime" else None,
+        shm_size="1g",
+        user=user,
+    )
+    try:
+        container.start()
+        yield container
+    finally:
+        container.remove(force=True, v=True)
+
+
+def gpu_access(engine: Engine, image_id: str) -> GpuAccess:
+    """Tries to reach a card from the image itself, which also shows that the toolkit admits the image."""
+    modes: list[GpuMode] = ["gpus", "runtime"] if "nvidia" in engine.api.info().get("Runtimes", {}) else ["gpus"]
+    reasons = []
+    for mode in modes:
+        try:
+            with started(engine, image_id, ["python", "/opt/selftest/summary.py", "--json"], gpu=mode) as container:
+                container.wait()
+                summary = json.loads(container.logs(stderr=False))
+        except APIError as error:
+            reasons.append(str(error.explanation))
+        except ValueError:
+            reasons.append("the image could not list its cards")
+        else:
+            if summary["gpus"]:
+                return GpuAccess(mode=mode, cards=summary["gpus"])
+            reasons.append(summary["error"].splitlines()[0])
+    return GpuAccess(mode=None, why_not="; ".join(reasons))

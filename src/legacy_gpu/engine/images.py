@@ -1,0 +1,87 @@
+"""Looks at, reads, names and removes local images. Nothing here pulls."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from docker.errors import APIError, ImageNotFound
+
+from legacy_gpu.engine.client import Engine
+
+
+@dataclass(frozen=True, kw_only=True)
+class LocalImage:
+    id: str
+    size: int
+    labels: dict[str, str]
+    environment: dict[str, str]
+
+
+def bootstrapped_base(os: str) -> str:
+    # Under localhost/, a missing image is never looked for on Docker Hub.
+    return f"localhost/legacy-gpu-base:{os}"
+
+
+def find(engine: Engine, reference: str) -> LocalImage | None:
+    try:
+        about = engine.api.api.inspect_image(reference)
+    except APIError as error:
+        if isinstance(error, ImageNotFound) or error.is_client_error() or "invalid reference" in str(error):
+            return None
+        raise
+    config = about.get("Config") or {}
+    variables = (variable.partition("=") for variable in config.get("Env") or ())
+    return LocalImage(
+        id=about["Id"],
+        size=about["Size"],
+        labels=config.get("Labels") or {},
+        environment={name: value for name, _, value in variables},
+    )
+
+
+def tag(engine: Engine, image_id: str, name: str) -> None:
+    repository, _, version = name.rpartition(":")
+    engine.api.api.tag(image_id, repository, version)
+
+
+def untag(engine: Engine, name: str) -> None:
+    """Also removes the image if that was its last name. The build cache keeps its layers."""
+    with suppress(APIError):
+        engine.api.api.remove_image(name)
+
+
+def import_root(engine: Engine, archive: Path, name: str) -> None:
+    repository, _, version = name.rpartition(":")
+    engine.api.api.import_image(str(archive), repository=repository, tag=version, changes=['CMD ["bash"]'])
+
+
+def build_cache_size(engine: Engine) -> int:
+    return sum(int(entry["Size"]) for entry in engine.api.df().get("BuildCache") or ())
+
+
+class _Chunks(io.RawIOBase):
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = chunks
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self._rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(self._rest))
+        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        return size
+
+
+@contextmanager
+def file_system(engine: Engine, image_id: str) -> Iterator[IO[bytes]]:
+    """The image's files as a tar stream, from a container that never starts."""
+    container = engine.api.api.create_container(image_id, entrypoint=["never-started"])["Id"]
+    try:
+        yield io.BufferedReader(_Chunks(iter(engine.api.api.export(container))))
+    finally:
+        engine.api.api.remove_container(container, v=True, force=True)

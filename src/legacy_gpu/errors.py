@@ -1,0 +1,26 @@
+"""Errors that a user can act on: a cause, a remedy and an exit code."""
+
+
+class LegacyGpuError(Exception):
+    exit_code = 1
+
+    def __init__(self, cause: str, remedy: str = "") -> None:
+        super().__init__(f"{cause}\n{remedy}".rstrip())
+        self.cause = cause
+        self.remedy = remedy
+
+
+class FailedError(LegacyGpuError):
+    """A build, audit or test failed."""
+
+
+class UsageError(LegacyGpuError):
+    """A flag or the matrix is wrong."""
+
+    exit_code = 2
+
+
+class HostError(LegacyGpuError):
+    """The host lacks something."""
+
+    exit_code = 3

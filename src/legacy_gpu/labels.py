@@ -1,0 +1,47 @@
+"""The labels of an image, format 1."""
+
+from collections.abc import Mapping, Sequence
+
+from legacy_gpu.audit.verdict import Policy
+from legacy_gpu.matrix.spec import ImageSpec
+
+FORMAT = "legacy-gpu.format"
+INPUT_HASH = "legacy-gpu.input-hash"
+_FRAMEWORK_PATHS = "legacy-gpu.audit.framework-paths"
+_COMPILED_PATHS = "legacy-gpu.audit.compiled-paths"
+_OPTIONAL_LIBRARIES = "legacy-gpu.audit.optional-libraries"
+
+
+def for_image(image: ImageSpec, framework_paths: Sequence[str], compiled_paths: Sequence[str]) -> dict[str, str]:
+    return {
+        FORMAT: "1",
+        _FRAMEWORK_PATHS: ",".join(framework_paths),
+        _COMPILED_PATHS: ",".join(compiled_paths),
+        _OPTIONAL_LIBRARIES: ",".join(image.release.optional_libraries),
+        "legacy-gpu.cc": str(image.cc),
+        "legacy-gpu.cuda": image.cuda,
+        "legacy-gpu.cudnn": image.cudnn or "",
+        "legacy-gpu.framework": image.framework,
+        "legacy-gpu.needs-avx": str(image.release.needs_avx).lower(),
+        "legacy-gpu.os": image.os,
+        "legacy-gpu.python": image.python,
+        "org.opencontainers.image.description": image.release.summary,
+        "org.opencontainers.image.title": image.tag,
+        "org.opencontainers.image.vendor": "legacy-gpu",
+        "org.opencontainers.image.version": image.version,
+    }
+
+
+def audit_policy(labels: Mapping[str, str]) -> Policy | None:
+    """None for an image that this project did not build."""
+    if FORMAT not in labels:
+        return None
+
+    def items(name: str) -> tuple[str, ...]:
+        return tuple(filter(None, labels.get(name, "").split(",")))
+
+    return Policy(
+        framework_paths=items(_FRAMEWORK_PATHS),
+        compiled_paths=items(_COMPILED_PATHS),
+        optional_libraries=items(_OPTIONAL_LIBRARIES),
+    )

@@ -1,0 +1,1 @@
+"""From matrix.yml to checked, immutable image specs."""

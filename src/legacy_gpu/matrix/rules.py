@@ -1,0 +1,184 @@
+"""Holds each combination in a matrix against what NVIDIA and the frameworks support."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from packaging.version import InvalidVersion, Version
+
+from legacy_gpu import nvidia, paths
+from legacy_gpu.capability import Capability
+from legacy_gpu.errors import UsageError
+from legacy_gpu.matrix.document import Location, Problem
+from legacy_gpu.matrix.schema import Download, Entry, MatrixFile, Release
+
+
+def nearest(value: str, choices: Collection[str]) -> str:
+    """The newest version that is not newer, else the oldest. For names, the most alike."""
+    try:
+        older = [choice for choice in choices if Version(choice) <= Version(value)]
+        return max(older, key=Version) if older else min(choices, key=Version)
+    except InvalidVersion:
+        return difflib.get_close_matches(value, list(choices), n=1, cutoff=0)[0]
+
+
+def _suggest(value: str, choices: Collection[str], what: str) -> str:
+    return f"The nearest {what} is {nearest(value, choices)}." if choices else f"There is no {what}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class _EntryRules:
+    matrix: MatrixFile
+    dropped: set[Location]
+    cc: Capability
+    entry: Entry
+    at: Location
+
+    def problem(self, key: str, cause: str, remedy: str) -> Problem:
+        subject = f"{self.entry.framework} {self.entry.version} for cc {self.cc}"
+        return Problem(at=(*self.at, key), cause=f"{subject} {cause}.", remedy=remedy)
+
+    def check(self) -> Iterator[Problem]:
+        release = self.matrix.frameworks.get(self.entry.framework, {}).get(self.entry.version)
+        found = [*self.nvidia_rules(), *(self.release_rules(release) if release else ())]
+        yield from found
+        # A value that cannot work needs no advice to define it.
+        refused = {problem.at for problem in found}
+        yield from (problem for problem in self.references(release) if problem.at not in refused)
+
+    def nvidia_rules(self) -> Iterator[Problem]:
+        cc, cuda, toolkits = self.cc, self.entry.cuda, nvidia.facts().cuda
+        driver = nvidia.facts().capabilities[cc].last_driver
+        usable = [name for name in toolkits if toolkits[name].compiles_for(cc) and nvidia.driver_runs(driver, name)]
+        if cuda not in usable:
+            if cuda not in toolkits:
+                reasons = ["is no CUDA release that this tool knows"]
+            else:
+                reasons = [] if toolkits[cuda].compiles_for(cc) else [f"cannot compile for sm_{cc.digits}"]
+                if not nvidia.driver_runs(driver, cuda):
+                    reasons.append(f"needs driver {toolkits[cuda].min_driver}, but the card's last is {driver}")
+            best = nearest(cuda, usable)
+            which = "newest" if best == max(usable, key=Version) else "nearest"
+            remedy = f"The {which} CUDA for cc {cc} is {best}."
+            yield self.problem("cuda", f"names CUDA {cuda}, which {' and '.join(reasons)}", remedy)
+            cuda = best
+        cudnn, newest = self.entry.cudnn, nvidia.newest_cudnn(cc, cuda)
+        if cudnn and newest and not nvidia.at_most(cudnn, newest):
+            cause = f"names cuDNN {cudnn}, which has no code for sm_{cc.digits}"
+            yield self.problem("cudnn", cause, f"The newest cuDNN for cc {cc} is {newest}.")
+
+    def release_rules(self, release: Release) -> Iterator[Problem]:
+        entry, supports = self.entry, release.supports
+        for key, title, value, supported in [
+            ("cuda", "CUDA", entry.cuda, supports.cuda),
+            ("python", "Python", entry.python, supports.python),
+        ]:
+            if supported and value not in supported and (key != "cuda" or not self.cuda_is_refused()):
+                remedy = _suggest(value, supported, f"{title} that it supports")
+                yield self.problem(key, f"names {title} {value}, which that release does not support", remedy)
+        if supports.cudnn and (not entry.cudnn or Version(entry.cudnn) < Version(supports.cudnn)):
+            remedy = _suggest(supports.cudnn, self.matrix.cudnn, "cuDNN in this matrix")
+            yield self.problem("cudnn", f"needs cuDNN {supports.cudnn} or later", remedy)
+        targets = [Capability.parse(target) for target in supports.wheel_cc]
+        if targets and not any(map(self.cc.runs_cubin_for, targets)):
+            remedy = f"It has code for {', '.join(supports.wheel_cc)}. Choose another release, or compile it."
+            yield self.problem("version", f"is an official wheel with no code for sm_{self.cc.digits}", remedy)
+
+    def cuda_is_refused(self) -> bool:
+        return any(problem.at[-1] == "cuda" for problem in self.nvidia_rules())
+
+    def reference(self, key: str, value: str, defined: Collection[str], section: Location) -> Iterator[Problem]:
+        at = (*section, value)
+        if value not in defined and not any(at[:depth] in self.dropped for depth in (2, 3)):
+            where = ".".join(map(str, section))
+            remedy = f"Add it there. {_suggest(value, defined, 'one defined')}"
+            yield self.problem(key, f"needs {value} under `{where}`, where it is not defined", remedy)
+
+    def references(self, release: Release | None) -> Iterator[Problem]:
+        entry, matrix = self.entry, self.matrix
+        yield from self.reference("framework", entry.framework, matrix.frameworks, ("frameworks",))
+        if entry.framework in matrix.frameworks:
+            releases = matrix.frameworks[entry.framework]
+            yield from self.reference("version", entry.version, releases, ("frameworks", entry.framework))
+        yield from self.reference("cuda", entry.cuda, matrix.cuda, ("cuda",))
+        yield from self.reference("python", entry.python, matrix.python, ("python",))
+        if entry.cudnn:
+            yield from self.reference("cudnn", entry.cudnn, matrix.cudnn, ("cudnn",))
+        if entry.cudnn in matrix.cudnn and entry.cuda in matrix.cuda:
+            builds = matrix.cudnn[entry.cudnn].for_cuda
+            yield from self.reference("cudnn", entry.cuda, builds, ("cudnn", entry.cudnn, "for_cuda"))
+        for os in entry.os:
+            yield from self.reference("os", os, matrix.os, ("os",))
+            if release and os in matrix.os:
+                yield from self.compile_references(release, os)
+
+    def compile_references(self, release: Release, os: str) -> Iterator[Problem]:
+        entry = self.entry
+        if not release.supports.wheel_cc and entry.cuda in self.matrix.cuda:
+            toolchains = self.matrix.cuda[entry.cuda].toolchains
+            yield from self.reference("os", os, toolchains, ("cuda", entry.cuda, "toolchains"))
+        variants = ("frameworks", entry.framework, entry.version, "variants")
+        if release.compile:
+            yield from self.reference("os", os, release.variants, variants)
+        if os in release.variants:
+            for package in release.compile:
+                yield from self.reference("os", package, release.variants[os].sources, (*variants, os, "sources"))
+
+
+def _image_rules(matrix: MatrixFile, dropped: set[Location]) -> Iterator[Problem]:
+    taken: set[tuple[Capability, str, str | None]] = set()
+    for spelling, entries in matrix.images.items():
+        try:
+            cc = nvidia.supported_capability(spelling)
+        except UsageError as error:
+            yield Problem(at=("images", spelling), cause=error.cause, remedy=error.remedy)
+            continue
+        for index, entry in entries.items():
+            rules = _EntryRules(matrix=matrix, dropped=dropped, cc=cc, entry=entry, at=("images", spelling, index))
+            yield from rules.check()
+            if (cc, entry.framework, entry.version) in taken or len(set(entry.os)) < len(entry.os):
+                yield rules.problem("version", "is defined twice", "Keep one entry, and list each OS once in it.")
+            elif entry.default and (cc, entry.framework, None) in taken:
+                yield rules.problem("default", "is a second default", "Keep one default for each framework and cc.")
+            taken.add((cc, entry.framework, entry.version))
+            if entry.default:
+                taken.add((cc, entry.framework, None))
+
+
+def _part_rules(matrix: MatrixFile) -> Iterator[Problem]:
+    templates = [file.name.split(".")[0] for file in paths.TEMPLATES.glob("*.Dockerfile.j2")]
+    for name in matrix.frameworks:
+        if name not in templates:
+            remedy = _suggest(name, templates, "framework with one")
+            yield Problem(at=("frameworks", name), cause=f"the framework {name} has no template.", remedy=remedy)
+    for version, cuda in matrix.cuda.items():
+        toolkit = nvidia.facts().cuda.get(version)
+        for os, toolchain in cuda.toolchains.items():
+            if toolkit and not nvidia.at_most(toolchain.gcc, toolkit.max_gcc):
+                yield Problem(
+                    at=("cuda", version, "toolchains", os, "gcc"),
+                    cause=f"CUDA {version} does not accept gcc {toolchain.gcc}.",
+                    remedy=f"The newest gcc for CUDA {version} is {toolkit.max_gcc}.",
+                )
+    # The name of a part goes into labels and rules, so it must be what the pins install.
+    for section, package, parts in (("cuda", "cudatoolkit", matrix.cuda), ("python", "python", matrix.python)):
+        for version, part in parts.items():
+            if not any(pin.startswith((f"{package}={version}.", f"{package}={version}=")) for pin in part.conda):
+                yield Problem(
+                    at=(section, version, "conda"),
+                    cause=f"no pin installs {package} {version}.",
+                    remedy=f"Add {package}={version}.PATCH=BUILD, or rename the part.",
+                )
+
+
+def errors(matrix: MatrixFile, dropped: set[Location]) -> list[Problem]:
+    """`dropped` names the parts that the schema refused: they are reported already."""
+    return [*_part_rules(matrix), *_image_rules(matrix, dropped)]
+
+
+def warnings(value: object, at: Location = ()) -> Iterator[Problem]:
+    if isinstance(value, Download) and not (value.sha256 or value.commit):
+        yield Problem(at=at, cause=f"warning: not pinned: {value.unpinned}", remedy="A build's log prints the pin.")
+    children = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    for key, child in children.items():
+        yield from warnings(child, (*at, key))

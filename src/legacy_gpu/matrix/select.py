@@ -1,0 +1,70 @@
+"""Picks images by the selection flags that the tasks share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from legacy_gpu import nvidia
+from legacy_gpu.errors import UsageError
+from legacy_gpu.matrix.rules import nearest
+from legacy_gpu.matrix.spec import ImageSpec
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    cc: str | None = None
+    framework: str | None = None
+    os: str | None = None
+    tags: Sequence[str] = ()
+    everything: bool = False
+
+
+def _require_known(flag: str, value: str, choices: Sequence[str]) -> None:
+    if value not in choices:
+        hint = f"Did you mean {nearest(value, choices)}? " if choices else ""
+        raise UsageError(f"No image has {flag} {value!r}.", f"{hint}`legacy-gpu list` shows the images.")
+
+
+def _by_tag(images: list[ImageSpec], tag: str, os: str | None) -> ImageSpec:
+    _require_known("the tag", tag, [known for image in images for known in image.tags])
+    named = next(image for image in images if tag in image.tags)
+    if os and not tag.endswith(named.os):
+        same = (named.framework, named.version, named.cc, os)
+        return next((image for image in images if (image.framework, image.version, image.cc, image.os) == same), named)
+    return named
+
+
+def matching(images: list[ImageSpec], selection: Selection) -> list[ImageSpec]:
+    """Every image that the flags allow, in the matrix's order."""
+    cc = nvidia.supported_capability(selection.cc) if selection.cc is not None else None
+    if selection.framework is not None:
+        _require_known("the framework", selection.framework, [image.framework for image in images])
+    if selection.os is not None:
+        _require_known("the OS", selection.os, [image.os for image in images])
+    named = [_by_tag(images, tag, selection.os) for tag in selection.tags]
+    return [
+        image
+        for image in images
+        if (not named or image in named)
+        and (cc is None or cc in image.serves)
+        and selection.framework in (None, image.framework)
+        and selection.os in (None, image.os)
+    ]
+
+
+def select(images: list[ImageSpec], selection: Selection) -> list[ImageSpec]:
+    """The named images, or else the default of each framework, cheapest first. Never empty."""
+    chosen = matching(images, selection)
+    if not chosen:
+        served = sorted({cc for image in images for cc in image.serves})
+        raise UsageError(
+            "The matrix has no image for this selection.",
+            f"It has images for cc {', '.join(map(str, served)) or 'none'}. `legacy-gpu list` shows them.",
+        )
+    if not (selection.tags or selection.everything):
+        cc = nvidia.supported_capability(selection.cc) if selection.cc else None
+        chosen = [
+            image for image in chosen if (cc or image.cc) in image.default_for and (selection.os or image.is_first_os)
+        ]
+        if not chosen:
+            raise UsageError("This selection has no default image.", "Name one with --image, or add --all.")
+    return sorted(chosen, key=lambda image: (len(image.compiled), image.release.disk_gib))

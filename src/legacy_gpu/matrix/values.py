@@ -1,0 +1,59 @@
+"""The kinds of text that a matrix holds. Each ends up in a Dockerfile, so each has a strict shape."""
+
+import re
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator
+from pydantic_core import PydanticCustomError
+
+T = TypeVar("T")
+
+
+def _shaped(pattern: str, what: str, example: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if len(value) > 2000 or not re.fullmatch(pattern, value, re.ASCII):
+            context = {"value": ascii(value[:80]), "what": what, "remedy": f"Write it like {example}."}
+            raise PydanticCustomError("shape", "{value} is not {what}", context)
+        return value
+
+    return AfterValidator(check)
+
+
+def _one_line(value: str) -> str:
+    if not value.isprintable():
+        context = {"remedy": "Put it on one line, without tabs or control characters."}
+        raise PydanticCustomError("shape", "the text is not a single line", context)
+    return value
+
+
+def _plain_command_text(value: str) -> str:
+    # BuildKit reads `<<WORD` as the start of a here-document, which would swallow the lines after it.
+    if re.search(r"<<-?\s*['\"]?\w", value) and "'" in value:
+        raise PydanticCustomError("shape", "the text holds both << and a quote", {"remedy": "Match less of it."})
+    return value
+
+
+_PATH_PART = r"(?!\.\.(/|$))[\w.][\w.+-]*"
+
+Name = Annotated[str, _shaped(r"[a-z][a-z0-9]*([._-][a-z0-9]+)*", "a lower-case name", "debian12")]
+Number = Annotated[str, _shaped(r"\d{1,9}(\.\d{1,9}){0,3}", "a version", "1.13.1")]
+ImageReference = Annotated[str, _shaped(r"[a-z0-9][\w./:@-]*", "an image reference", "ubuntu:22.04")]
+AptPackage = Annotated[str, _shaped(r"[a-z0-9][a-z0-9.+-]*[a-z0-9+]", "a package name", "libpng-dev")]
+CondaPin = Annotated[str, _shaped(r"\w[\w.-]*=\w[\w.]*=\w[\w.]*", "a conda pin", "name=version=build")]
+PipPin = Annotated[str, _shaped(r"\w[\w.-]*==\w[\w.+]*", "a pip pin", "numpy==1.26.4")]
+PipConstraint = Annotated[str, _shaped(r"\w[\w.-]*([<>]=?|[=!]=)\w[\w.+]*", "a pip constraint", "numpy<2")]
+FileName = Annotated[str, _shaped(r"\w[\w.+-]*", "a file name", "scipy-1.10.1.tar.gz")]
+RelativePath = Annotated[str, _shaped(rf"{_PATH_PART}(/{_PATH_PART})*", "a path inside the source", "cmake/a.cmake")]
+Url = Annotated[str, _shaped(r"https?://[\w.:-]+/[\w./%+~?&=-]+", "an HTTP(S) address", "https://example.org/a.tgz")]
+Sha256 = Annotated[str, _shaped(r"[0-9a-f]{64}", "a sha256", "the 64 digits that sha256sum prints")]
+Commit = Annotated[str, _shaped(r"[0-9a-f]{40}", "a commit", "the 40 digits that git rev-parse prints")]
+# Switches only: a variable such as CXX or LD_PRELOAD would run a program.
+FlagName = Annotated[
+    str,
+    _shaped(r"(USE|BUILD|TORCHVISION_USE)_[A-Z0-9_]+|BLAS|FORCE_CUDA|ONNX_NAMESPACE", "a build switch", "USE_NCCL"),
+]
+FlagValue = Annotated[str, _shaped(r"\w[\w.]*", "a switch's value", "0, 1 or OpenBLAS")]
+Line = Annotated[str, AfterValidator(_one_line)]
+SourceText = Annotated[Line, AfterValidator(_plain_command_text)]
+
+OneOrMore = Annotated[tuple[T, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]

@@ -1,0 +1,106 @@
+"""Questions about NVIDIA's drivers, toolkits and libraries, answered from nvidia.yml."""
+
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import yaml
+from packaging.version import Version
+from pydantic import BaseModel, PlainValidator
+
+from legacy_gpu.capability import Capability
+from legacy_gpu.errors import UsageError
+
+_Capability = Annotated[Capability, PlainValidator(Capability.parse)]
+
+
+class Card(BaseModel):
+    last_driver: str
+    also_serves: tuple[_Capability, ...] = ()
+
+
+class Toolkit(BaseModel):
+    cc: tuple[_Capability, _Capability]
+    max_gcc: str
+    min_driver: str
+    native_driver: int
+    ptx_isa: str
+
+    def compiles_for(self, cc: Capability) -> bool:
+        return self.cc[0] <= cc <= self.cc[1]
+
+
+class CudnnRange(BaseModel):
+    up_to: str
+    up_to_cuda: str
+    oldest_cc: _Capability
+
+
+class Facts(BaseModel):
+    capabilities: dict[_Capability, Card]
+    older_last_drivers: dict[int, str]
+    cuda: dict[str, Toolkit]
+    cudnn: list[CudnnRange]
+
+
+@cache
+def facts() -> Facts:
+    return Facts.model_validate(yaml.safe_load(Path(__file__).with_name("nvidia.yml").read_text()))
+
+
+def at_most(version: str, limit: str) -> bool:
+    """Compares as many places as the limit has, so that gcc 11.3 is at most 11."""
+    ceiling = Version(limit).release
+    return Version(version).release[: len(ceiling)] <= ceiling
+
+
+def supported_capability(text: str) -> Capability:
+    """Parse a capability, and refuse one that this project builds no images for."""
+    cc = Capability.parse(text)
+    known = sorted(facts().capabilities)
+    if cc < known[0]:
+        raise UsageError(
+            f"Cards of cc {cc} are older than Kepler: no cuDNN and no PyTorch or TensorFlow release runs on them.",
+            f"Use the framework's CPU build, or a card of cc {known[0]} or later.",
+        )
+    if cc > known[-1]:
+        raise UsageError(
+            f"Cards of cc {cc} are still supported by the frameworks and need no legacy image.",
+            "Use the official PyTorch or TensorFlow builds.",
+        )
+    if cc not in known:
+        raise UsageError(f"No PC card has cc {cc}.", f"Choose one of {', '.join(map(str, known))}.")
+    return cc
+
+
+def last_driver(cc: Capability) -> str | None:
+    """None for a card that current drivers still support."""
+    for known, card in facts().capabilities.items():
+        if known.major == cc.major and cc <= max(facts().capabilities):
+            return card.last_driver
+    return facts().older_last_drivers.get(cc.major)
+
+
+def _newest_native_cuda(driver: str) -> str | None:
+    branch = Version(driver).major
+    native = [name for name, toolkit in facts().cuda.items() if toolkit.native_driver <= branch]
+    return max(native, key=Version, default=None)
+
+
+def newest_ptx_isa(driver: str) -> tuple[int, ...]:
+    cuda = _newest_native_cuda(driver)
+    return Version(facts().cuda[cuda].ptx_isa).release if cuda else (0, 0)
+
+
+def oldest_driver_cuda(cuda: str) -> str:
+    """The CUDA level that the oldest driver for this toolkit reports, for NVIDIA_REQUIRE_CUDA."""
+    return _newest_native_cuda(facts().cuda[cuda].min_driver) or cuda
+
+
+def driver_runs(driver: str, cuda: str) -> bool:
+    return at_most(facts().cuda[cuda].min_driver, driver)
+
+
+def newest_cudnn(cc: Capability, cuda: str) -> str | None:
+    ranges = [row.up_to for row in facts().cudnn if row.oldest_cc <= cc and at_most(cuda, row.up_to_cuda)]
+    return max(ranges, key=Version, default=None)

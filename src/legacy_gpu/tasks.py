@@ -1,0 +1,168 @@
+"""The tasks of `invoke` and `legacy-gpu`: each parses its flags and calls a command."""
+
+from pathlib import Path
+
+from invoke.collection import Collection
+from invoke.context import Context
+
+from legacy_gpu import console, paths
+from legacy_gpu.capability import Capability
+from legacy_gpu.commands import audit as audit_command
+from legacy_gpu.commands import build as build_command
+from legacy_gpu.commands import listing, rendering, testing
+from legacy_gpu.commands import setup as setup_command
+from legacy_gpu.errors import HostError, UsageError
+from legacy_gpu.host import network
+from legacy_gpu.matrix.load import Matrix, load
+from legacy_gpu.matrix.select import Selection, matching, select
+from legacy_gpu.program import command
+
+_SHARED_HELP = {
+    "cc": "Compute capability: 3.5, 35, sm_35 or compute_35.",
+    "framework": "Only this framework, such as torch.",
+    "image": "This tag. May be repeated.",
+    "json": "Print JSON.",
+    "matrix": "A matrix file other than the project's.",
+    "os": "The variant for this OS, such as ubuntu22.04.",
+    "record": "Also copy the evidence record into images/.",
+}
+
+
+def _load(matrix: str | None) -> Matrix:
+    return load(paths.MATRIX if matrix is None else Path(matrix))
+
+
+def _writable(matrix: Matrix) -> Matrix:
+    if matrix.path == paths.MATRIX and not paths.IN_CHECKOUT:
+        raise UsageError("The installed matrix and its images/ are read-only.", "Use a checkout, or --matrix FILE.")
+    return matrix
+
+
+@command(
+    _SHARED_HELP,
+    install="Install and start Docker if no engine answers. Needs root or sudo.",
+    bootstrap="Make the Debian base image from the package archive, not from a registry. Needs root or sudo.",
+)
+def setup(_: Context, install: bool = False, bootstrap: bool = False, matrix: str | None = None) -> None:
+    """Make sure that a Docker engine with BuildKit answers."""
+    setup_command.run(_load(matrix), may_install=install, bootstrap=bootstrap)
+
+
+@command(_SHARED_HELP)
+def list_(
+    _: Context,
+    cc: str | None = None,
+    framework: str | None = None,
+    os: str | None = None,
+    json: bool = False,
+    matrix: str | None = None,
+) -> None:
+    """Show the images and their evidence."""
+    loaded = _load(matrix)
+    listing.run(loaded, matching(loaded.images, Selection(cc=cc, framework=framework, os=os)), as_json=json)
+
+
+@command(_SHARED_HELP)
+def check(_: Context, matrix: str | None = None) -> None:
+    """Validate a matrix."""
+    loaded = _load(matrix)
+    if loaded.warnings:
+        console.say(loaded.warnings, stderr=True)
+    console.say(f"The matrix is valid. It defines {len(loaded.images)} images.")
+
+
+@command(_SHARED_HELP, check="Write nothing, and fail if a Dockerfile is out of date.")
+def render(_: Context, check: bool = False, matrix: str | None = None) -> None:
+    """Write the Dockerfiles under images/."""
+    rendering.run(_load(matrix) if check else _writable(_load(matrix)), check=check)
+
+
+@command(
+    _SHARED_HELP,
+    all="Every version and OS, not only the defaults.",
+    jobs="Compile this many files at once. The default follows free memory and cores.",
+    dry_run="Print the plan and stop.",
+    ca_bundle="A PEM file of certificates to trust for downloads. The default is the host's.",
+    ignore_disk="Build even if the disk looks too small.",
+)
+def build(
+    _: Context,
+    cc: str | None = None,
+    framework: str | None = None,
+    image: list[str] | None = None,
+    os: str | None = None,
+    all: bool = False,
+    jobs: str | None = None,
+    dry_run: bool = False,
+    ca_bundle: str | None = None,
+    ignore_disk: bool = False,
+    record: bool = False,
+    matrix: str | None = None,
+) -> None:
+    """Build and audit the default image of each framework for a capability, cheapest first."""
+    if jobs is not None and not (jobs.isascii() and jobs.isdigit() and 0 < int(jobs[:9]) <= 1024):
+        raise UsageError(f"--jobs {jobs!r} is not a count from 1 to 1024.", "Leave it out to follow the free memory.")
+    loaded = _load(matrix)
+    plan = select(loaded.images, Selection(cc=cc, framework=framework, os=os, tags=image or (), everything=all))
+    if cc is None and not image and not all:
+        raise HostError("The card's compute capability is not known.", "Name it, as in --cc 3.5.")
+    options = build_command.Options(
+        network=network.detect(ca_bundle),
+        jobs=int(jobs) if jobs else None,
+        dry_run=dry_run,
+        ignore_disk=ignore_disk,
+        publish_to=_writable(loaded).images_folder if record else None,
+    )
+    build_command.run(plan, options)
+
+
+@command(
+    _SHARED_HELP,
+    target="A library, executable, wheel, folder or local image.",
+    driver="The driver's version. The default is the card's last.",
+    strict="Demand that every container loads, as for code compiled for this card.",
+)
+def audit(
+    _: Context, target: str, cc: str | None = None, driver: str | None = None, strict: bool = False, json: bool = False
+) -> None:
+    """Say whether a card can run the device code in a library, wheel, folder or image."""
+    if cc is None:
+        raise UsageError("The audit needs the card's compute capability.", "Name it, as in --cc 3.5.")
+    audit_command.run(target, audit_command.card_for(Capability.parse(cc), driver), strict=strict, as_json=json)
+
+
+@command(
+    _SHARED_HELP,
+    require_gpu="Fail where a test would be skipped for want of a GPU.",
+    upstream="Run the framework's own tests on the CPU instead.",
+    import_report="Run nothing: make a gpu-tested record from this output of `selftest --json`.",
+    junit_dir="Where to write JUnit XML. The default is in the state folder.",
+)
+def test(
+    _: Context,
+    cc: str | None = None,
+    framework: str | None = None,
+    image: list[str] | None = None,
+    os: str | None = None,
+    require_gpu: bool = False,
+    upstream: bool = False,
+    import_report: str | None = None,
+    junit_dir: str | None = None,
+    record: bool = False,
+    matrix: str | None = None,
+) -> None:
+    """Test the built images, on the GPU if there is one."""
+    loaded = _load(matrix)
+    selection = Selection(cc=cc, framework=framework, os=os, tags=image or (), everything=True)
+    options = testing.Options(
+        require_gpu=require_gpu,
+        upstream=upstream,
+        report=None if import_report is None else Path(import_report),
+        junit_folder=Path(junit_dir).absolute() if junit_dir else paths.state("junit"),
+        publish_to=_writable(loaded).images_folder if record else None,
+        all_must_exist=bool(image),
+    )
+    testing.run(loaded, select(loaded.images, selection), options)
+
+
+namespace = Collection(setup, list_, check, render, build, audit, test)

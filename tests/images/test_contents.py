@@ -1,0 +1,135 @@
+"""What every image must hold, and must not."""
+
+import json
+import re
+
+import pytest
+
+from legacy_gpu.commands.audit import audit_image, card_for
+from legacy_gpu.engine import containers
+
+
+def python(host, code):
+    return host.check_output("python -c %s", code)
+
+
+def test_audit(engine, image, spec, findings):
+    report = audit_image(engine, image, card_for(spec.cc))
+    summary = {"verdict": report.as_json()["verdict"], "libraries": len(report.libraries)}
+    (findings / "audit.json").write_text(json.dumps(summary))
+    assert report.faults == []
+
+
+def test_os_matches_the_matrix(root, spec):
+    assert root.check_output(". /etc/os-release && echo $ID$VERSION_ID") == spec.os
+
+
+def test_python_matches_the_matrix(root, spec):
+    assert python(root, "import sys; print('%d.%d' % sys.version_info[:2])") == spec.python
+
+
+def test_cuda_matches_the_matrix(root, spec):
+    assert root.run("ls /opt/cuda/lib/libcudart.so.%s.*", spec.cuda).succeeded
+
+
+def test_cudnn_matches_the_matrix(root, spec):
+    if not spec.cudnn:
+        assert not root.file("/opt/cudnn").exists
+        return
+    major, minor, patch = map(int, spec.cudnn.split(".")[:3])
+    found = python(root, f"import ctypes; print(ctypes.CDLL('libcudnn.so.{major}').cudnnGetVersion())")
+    assert int(found) == major * (10000 if major >= 9 else 1000) + minor * 100 + patch
+
+
+def test_python_packages_match_the_matrix(root, spec):
+    def normal(pin):
+        return re.sub(r"[-_.]+(?=.*==)", "-", pin.lower())
+
+    installed = {normal(pin) for pin in root.check_output("pip list --format=freeze").split()}
+    pins = {normal(pin) for pin in (*spec.release.pip, *(package.pin for package in spec.compiled))}
+    assert pins - installed == set()
+    for package in spec.compiled:
+        assert python(root, f"import {package.name} as p; print(p.__version__)") == package.version
+
+
+def test_labels(image, spec):
+    expected = {
+        "legacy-gpu.format": "1",
+        "legacy-gpu.cc": str(spec.cc),
+        "legacy-gpu.cuda": spec.cuda,
+        "legacy-gpu.framework": spec.framework,
+        "legacy-gpu.os": spec.os,
+        "org.opencontainers.image.title": spec.tag,
+        "org.opencontainers.image.version": spec.version,
+    }
+    assert {name: image.labels.get(name) for name in expected} == expected
+
+
+def test_nvidia_variables_admit_the_cards_last_driver(image, spec):
+    assert image.environment["NVIDIA_VISIBLE_DEVICES"] == "all"
+    assert image.environment["NVIDIA_DRIVER_CAPABILITIES"] == "compute,utility"
+    assert image.environment["NVIDIA_REQUIRE_CUDA"] == f"cuda>={spec.oldest_driver_cuda}"
+
+
+def test_no_toolchain_stub_or_source(root):
+    names = ["nvcc", "cicc", "gcc", "gcc-[0-9]*", "g++*", "cc1plus", "ccache", "libcuda.so*", "cuda-compat*"]
+    assert (
+        root.check_output("find / -xdev ! -type d \\( " + " -o ".join(["-name %s"] * len(names)) + " \\)", *names) == ""
+    )
+    for folder in ("/src", "/ccache", "/wheels", "/usr/local/cuda/compat", "/opt/cuda/lib/stubs"):
+        assert not root.file(folder).exists
+
+
+def test_no_secret_or_proxy(engine, image, root):
+    assert root.run("find /run/secrets /tmp -type f -size +0").stdout == ""
+    history = " ".join(layer["CreatedBy"] for layer in engine.api.api.history(image.id))
+    assert "_proxy=" not in history.lower()
+    assert not [name for name in image.environment if re.search("(?i)proxy|ssl_cert|ca_bundle|pip_cert", name)]
+
+
+def test_any_user_has_a_name_a_home_and_a_working_folder(stranger):
+    assert stranger.check_output("id -u") != "0"
+    assert stranger.run('touch "$HOME/file" file').succeeded
+    assert python(stranger, "import getpass; print(getpass.getuser())")
+
+
+def test_without_a_command_it_says_what_it_holds(engine, image, spec):
+    with containers.started(engine, image.id, []) as container:
+        assert container.wait()["StatusCode"] == 0
+        assert spec.stack in container.logs().decode()
+
+
+MAKE_WHEEL = """
+import sys, zipfile
+folder, name, version, requirement = sys.argv[1:]
+info = '%s-%s.dist-info/' % (name, version)
+with zipfile.ZipFile('%s/%s-%s-py3-none-any.whl' % (folder, name, version), 'w') as wheel:
+    needs = 'Requires-Dist: %s\\n' % requirement if requirement else ''
+    wheel.writestr(info + 'METADATA', 'Metadata-Version: 2.1\\nName: %s\\nVersion: %s\\n%s' % (name, version, needs))
+    wheel.writestr(info + 'WHEEL', 'Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n')
+    wheel.writestr(info + 'RECORD', '')
+"""
+
+
+def test_pip_installs_applications_but_replaces_nothing_vital(stranger, spec):
+    if not (spec.release.pip_constraints or spec.compiled):
+        pytest.skip("the image holds no Python framework")
+    folder = stranger.check_output("mktemp -d")
+
+    def offer(name, version, requirement=""):
+        stranger.check_output("python -c %s %s %s %s %s", MAKE_WHEEL, folder, name, version, requirement)
+
+    def install(*arguments):
+        return stranger.run("pip install --no-index --find-links %s" + " %s" * len(arguments), folder, *arguments)
+
+    offer("modest", "1", spec.framework)
+    assert install("modest").succeeded
+    for vital in (spec.framework, "numpy"):
+        offer(vital, "99")
+        offer(f"wants_{vital}", "1", f"{vital}>=99")
+        assert "constraint" in install(f"wants_{vital}").stdout
+        assert f"{vital}-99" not in install("--upgrade", vital).stdout.partition("Successfully installed")[2]
+    for package in spec.compiled:
+        # The official wheel has the same version, and no code for this card.
+        offer(package.name, package.version)
+        assert install("--force-reinstall", "--no-deps", package.pin).failed
