@@ -82,6 +82,8 @@ python:
       - tzdata=2026c=h151e31d_0
       - wheel=0.48.0=pyhd8ed1ab_0
       - zstd=1.5.7=hb78ec9c_7
+    optional_libraries:
+      libX11.so.6: Only tkinter needs it, and a container has no display.
 
 frameworks:
   cuda:

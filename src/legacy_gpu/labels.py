@@ -17,7 +17,7 @@ def for_image(image: ImageSpec, framework_paths: Sequence[str], compiled_paths: 
         FORMAT: "1",
         _FRAMEWORK_PATHS: ",".join(framework_paths),
         _COMPILED_PATHS: ",".join(compiled_paths),
-        _OPTIONAL_LIBRARIES: ",".join(image.release.optional_libraries),
+        _OPTIONAL_LIBRARIES: ",".join(image.python_part.optional_libraries | image.release.optional_libraries),
         "legacy-gpu.cc": str(image.cc),
         "legacy-gpu.cuda": image.cuda,
         "legacy-gpu.cudnn": image.cudnn or "",

@@ -15,10 +15,12 @@ from typing import IO, Iterable
 CACHE = Path(os.environ.get("CCACHE_DIR", "/ccache"))
 LAUNCHER = "cached-compiler"
 PROGRESS = re.compile(r"\[\d+/\d+\] ")
+FAILURE = re.compile(r"^FAILED: |\berror\b[^ ]*:|Killed|undefined reference")
+COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 CHATTER = re.compile(r"copying |adding |creating |-- (Installing|Up-to-date|Set runtime path)")
 # BuildKit drops a step's output after 1 MiB, so warnings must not use up the room for an error.
 WARNING_BUDGET = 200_000
-FAILURE_LINES = 200
+FAILURE_BUDGET = 1_000
 
 
 def job_count(job_memory_mib: int) -> int:
@@ -47,21 +49,17 @@ def launchers_for_extension() -> dict[str, str]:
 def relay(lines: Iterable[str], log: IO[str]) -> None:
     """Write every line to the log, and print those that a person waiting for the build needs."""
     budget = WARNING_BUDGET
-    failure_lines = 0
     for line in lines:
+        line = COLOUR.sub("", line)
         log.write(line)
-        line = line.rstrip()
-        if line.startswith("FAILED: "):
-            failure_lines = FAILURE_LINES
         if PROGRESS.match(line):
-            failure_lines = 0
-            print(line.split()[0], line.rpartition("/")[2][:80], flush=True)
-        elif failure_lines:
-            failure_lines -= 1
-            print(line[:400], flush=True)
-        elif budget > 0 and not CHATTER.match(line):
+            print(line.split()[0], line.rstrip().rpartition("/")[2][:80], flush=True)
+            continue
+        if FAILURE.search(line):
+            budget = max(budget, 0) + FAILURE_BUDGET
+        if budget > 0 and not CHATTER.match(line):
             budget -= len(line[:400])
-            print(line[:400], flush=True)
+            print(line.rstrip()[:400], flush=True)
 
 
 def main() -> None:

@@ -27,7 +27,7 @@ def bootstrapped_base(os: str) -> str:
 
 def find(engine: Engine, reference: str) -> LocalImage | None:
     try:
-        about = engine.api.api.inspect_image(reference)
+        about = engine.api.images.get(reference).attrs
     except APIError as error:
         if isinstance(error, ImageNotFound) or error.is_client_error() or "invalid reference" in str(error):
             return None

@@ -45,7 +45,7 @@ def _ca_bundle(given: str | None) -> Path | None:
 
 
 def detect(ca_bundle: str | None = None) -> Network:
-    proxies = {}
+    proxies: dict[str, str] = {}
     for name in ("http_proxy", "https_proxy", "no_proxy"):
         # apt and curl read only one spelling, so both are passed on.
         if value := os.environ.get(name) or os.environ.get(name.upper()):

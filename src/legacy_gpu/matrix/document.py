@@ -63,7 +63,7 @@ class Document:
 
     def _convert_mapping(self, node: yaml.MappingNode, at: Location) -> dict[str, Any]:
         own: dict[str, Any] = {}
-        merges = []
+        merges: list[yaml.Node] = []
         for key, value in node.value:
             line = key.start_mark.line + 1
             if key.tag.endswith(":merge"):

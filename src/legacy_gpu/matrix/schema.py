@@ -90,6 +90,7 @@ class Cudnn(Part):
 
 class Python(Part):
     conda: Annotated[tuple[v.CondaPin, ...], Field(min_length=1)]
+    optional_libraries: dict[v.FileName, v.Line] = Field(default_factory=dict)
 
 
 class Supports(Part):
