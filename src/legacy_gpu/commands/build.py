@@ -35,6 +35,10 @@ class Options:
     publish_to: Path | None = None
 
 
+def _candidate_tag(image: ImageSpec) -> str:
+    return f"localhost/{image.namespace}-candidate:{image.name}"
+
+
 def _job_memory_mib(image: ImageSpec) -> int:
     return max((package.job_memory_mib for package in image.compiled), default=0)
 
@@ -104,7 +108,7 @@ class Builder:
         if report.faults:
             raise FailedError(
                 "The image failed the kernel audit:" + "".join(f"\n    {fault}" for fault in report.faults[:10]),
-                "It got no public tag. docs/audit.md explains the rules.",
+                f"It got no public tag, and stays as {_candidate_tag(image)}. docs/audit.md explains the rules.",
             )
         return evidence.Audit(verdict="pass", libraries=len(report.libraries))
 
@@ -112,7 +116,7 @@ class Builder:
         started = time.monotonic()
         recipe, log = render(image), BuildLog()
         jobs = job_count(image, self.machine, self.options.jobs)
-        candidate = f"localhost/{image.namespace}-candidate:{image.name}"
+        candidate = _candidate_tag(image)
         arguments = {"BASE": base_for(self.engine, image), "INPUT_HASH": recipe.input_hash}
         with progress.follow(log, log_file) as on_line:
             succeeded = self.buildkit.build(recipe, arguments=arguments, on_line=on_line, tag=candidate, jobs=jobs)

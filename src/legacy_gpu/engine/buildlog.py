@@ -14,7 +14,8 @@ _COUNT = re.compile(r"\[(\d+)/(\d+)\] ")
 _ERROR = re.compile(r"(?i)\berror( #\d+(-D)?)? ?:|^E: |^CMake Error|undefined reference to|^nvcc fatal")
 _OUT_OF_MEMORY = re.compile(
     r"(?i)killed signal terminated program|internal compiler error: killed|died due to signal 9|^killed$"
-    r"|terminated by signal 9|exit code: 137|virtual memory exhausted|out of memory allocating|cannot allocate memory"
+    r"|terminated (by|with) signal 9|exit code: 137"
+    r"|virtual memory exhausted|out of memory allocating|cannot allocate memory"
 )
 _RESUME = "Run the same command again: it resumes from the compiler cache."
 _KNOWN_CAUSES = [
@@ -44,6 +45,7 @@ class _Step:
     first_error: list[str] = field(default_factory=list)
     tail: deque[str] = field(default_factory=lambda: deque(maxlen=40))
     out_of_memory: bool = False
+    has_failed_job: bool = False
 
 
 @dataclass
@@ -85,7 +87,9 @@ class BuildLog:
     def _note(step: _Step, line: str) -> None:
         step.tail.append(line)
         step.out_of_memory |= bool(_OUT_OF_MEMORY.search(line))
-        if line.startswith("Retrying in "):
+        # Errors before a retry, or before the first job that failed, were not fatal.
+        if line.startswith("Retrying in ") or (line.startswith("FAILED: ") and not step.has_failed_job):
+            step.has_failed_job = line.startswith("FAILED: ")
             step.first_error.clear()
         elif (step.first_error or _ERROR.search(line)) and len(step.first_error) < 4 and not _COUNT.match(line):
             step.first_error.append(line[:300])

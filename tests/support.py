@@ -1,0 +1,88 @@
+"""Helpers that the unit and engine tests share."""
+
+import os
+import struct
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).resolve().parents[1]
+PTX, CUBIN = 1, 2
+
+
+def cli(*arguments, program="legacy-gpu", cwd=None, **environment):
+    command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=os.environ | environment, capture_output=True, text=True, check=False)
+
+
+def matrix_data():
+    return yaml.safe_load((ROOT / "matrix.yml").read_text())
+
+
+def write_matrix(folder, data):
+    file = folder / "matrix.yml"
+    file.write_text(yaml.safe_dump(data, sort_keys=False))
+    return file
+
+
+@contextmanager
+def serving(handler, tls=None):
+    """Yields the port of a server on the loopback."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()
+
+
+def elf_file(sections, needed=(), run_path=None):
+    """A minimal 64-bit ELF file."""
+    sections = dict(sections)
+    strings, dynamic = b"\0", b""
+    for tag, text in [(1, name) for name in needed] + ([(29, run_path)] if run_path else []):
+        dynamic += struct.pack("<qQ", tag, len(strings))
+        strings += text.encode() + b"\0"
+    if dynamic:
+        sections[".dynamic"] = dynamic + bytes(16)
+    name_offsets = {}
+    for name in [".strtab", *sections]:
+        name_offsets[name] = len(strings)
+        strings += name.encode() + b"\0"
+    body, headers = b"", bytes(64)
+    for name, content in {".strtab": strings, **sections}.items():
+        kind = {".strtab": 3, ".dynamic": 6}.get(name, 1)
+        headers += struct.pack("<IIQQQQIIQQ", name_offsets[name], kind, 0, 0, 64 + len(body), len(content), 1, 0, 1, 0)
+        body += content
+    fields = struct.pack("<HHIQQQIHHHHHH", 3, 62, 1, 0, 0, 64 + len(body), 0, 64, 0, 0, 64, len(sections) + 2, 1)
+    return b"\x7fELF\x02\x01\x01" + bytes(9) + fields + body + headers
+
+
+def entry(sm, kind=CUBIN, isa=(7, 0), empty=False, pack=None, flags=0):
+    if kind == PTX:
+        code = b".version 7.0" if empty else b".visible .entry kernel()"
+    else:
+        code = elf_file({} if empty else {".text.kernel": b"code"})
+    payload = pack(code) if pack else code
+    sizes = (len(payload), len(code)) if pack else (0, 0)
+    header = struct.pack(
+        "<HHIQI4xHHI8xQ8xQ", kind, 0x101, 64, len(payload), sizes[0], isa[1], isa[0], sm, flags, sizes[1]
+    )
+    return header + payload
+
+
+def container(*entries):
+    """Takes entries, or sm numbers for cubins."""
+    body = b"".join(entry(item) if isinstance(item, int) else item for item in entries)
+    return struct.pack("<IHHQ", 0xBA55ED50, 1, 16, len(body)) + body
+
+
+def library(*containers, **linking):
+    return elf_file({".nv_fatbin": b"".join(containers), ".nvFatBinSegment": b"wrappers"}, **linking)
