@@ -228,6 +228,8 @@ RUN --mount=type=cache,id=legacy-gpu-ccache,target=/ccache \
 FROM toolchain AS compile-torchvision
 RUN --mount=type=bind,from=compile-torch,source=/wheels,target=/tmp/wheels \
     pip install --no-cache-dir --no-index --no-deps /tmp/wheels/*.whl
+# setup.py imports PyTorch, which needs cuDNN.
+ENV LD_LIBRARY_PATH=/opt/cudnn/lib
 COPY --from=source /src/torchvision /src/torchvision
 WORKDIR /src/torchvision
 ENV BUILD_VERSION=0.14.1 \

@@ -30,7 +30,8 @@ def summarise(lines: Iterable[str]) -> CompileCost | None:
             match line.split():
                 case ["start", time, _]:
                     runs, started, run = runs + 1, int(time), {}
-                case ["job", user, system, kib, file] if file != "-":
+                # Version queries have no output file, and CMake's trial compiles are not part of the package.
+                case ["job", user, system, kib, file] if file != "-" and "cmTC_" not in file:
                     run[file] = float(user) + float(system)
                     costliest[file] = max(costliest.get(file, 0), run[file])
                     memory[file] = max(memory.get(file, 0), int(kib))

@@ -115,17 +115,17 @@ def compile_source(base, buildkit, tmp_path):
 
 COMPILE = (
     "echo '__global__ void k() {}' >a.cu && $CUDA_HOME/bin/nvcc -ccbin $CC -arch=sm_35 -c a.cu -o a.o",
-    "echo 'int b;' >b.cpp && $CXX -c b.cpp -o b.o && echo [2/3] with $MAX_JOBS jobs",
+    "echo 'int b;' >b.cpp && $CXX -c b.cpp -o b.o && echo [2/3] src/$MAX_JOBS-jobs",
 )
 
 
 def test_an_interrupted_compile_resumes_and_another_job_count_reruns_nothing(compile_source, tmp_path):
     def interrupt(line):
-        if "[2/3] with 3 jobs" in line:
+        if "[2/3] 3-jobs" in line:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        compile_source(*COMPILE, "sleep 600", jobs=3, on_line=interrupt)
+        compile_source(*COMPILE, "sleep 60", jobs=3, on_line=interrupt)
     for jobs in (1, 2):
         succeeded, _, notes = compile_source(*COMPILE, jobs=jobs)
         assert succeeded
