@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
 
-from docker.errors import DockerException
 from invoke.exceptions import Exit, ParseError
 from invoke.program import Program
 from invoke.tasks import Task
@@ -31,8 +30,10 @@ def _plain_errors() -> Iterator[None]:
         # The reader has gone, as after `| head`. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise Exit(code=1) from None
-    except (LegacyGpuError, DockerException, OSError) as error:
-        if os.environ.get("LEGACY_GPU_TRACEBACK"):
+    except Exception as error:
+        from docker.errors import DockerException
+
+        if os.environ.get("LEGACY_GPU_TRACEBACK") or not isinstance(error, LegacyGpuError | DockerException | OSError):
             raise
         remedy = "Check the engine, the disk and the permissions. LEGACY_GPU_TRACEBACK=1 shows where this arose."
         plain = error if isinstance(error, LegacyGpuError) else HostError(str(error), remedy)

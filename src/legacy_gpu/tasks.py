@@ -1,21 +1,22 @@
-"""The tasks of `invoke` and `legacy-gpu`: each parses its flags and calls a command."""
+"""The tasks of `invoke` and `legacy-gpu`: each parses its flags and calls a command.
+
+A task imports its command when it runs, so that none waits for the libraries of the others.
+"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from invoke.collection import Collection
 from invoke.context import Context
 
 from legacy_gpu import console, paths
 from legacy_gpu.capability import Capability
-from legacy_gpu.commands import audit as audit_command
-from legacy_gpu.commands import build as build_command
-from legacy_gpu.commands import listing, rendering, testing
-from legacy_gpu.commands import setup as setup_command
 from legacy_gpu.errors import HostError, UsageError
 from legacy_gpu.host import network
-from legacy_gpu.matrix.load import Matrix, load
-from legacy_gpu.matrix.select import Selection, matching, select
 from legacy_gpu.program import command
+
+if TYPE_CHECKING:
+    from legacy_gpu.matrix.load import Matrix
 
 _SHARED_HELP = {
     "cc": "Compute capability: 3.5, 35, sm_35 or compute_35.",
@@ -28,11 +29,13 @@ _SHARED_HELP = {
 }
 
 
-def _load(matrix: str | None) -> Matrix:
+def _load(matrix: str | None) -> "Matrix":
+    from legacy_gpu.matrix.load import load
+
     return load(paths.MATRIX if matrix is None else Path(matrix))
 
 
-def _writable(matrix: Matrix) -> Matrix:
+def _writable(matrix: "Matrix") -> "Matrix":
     if matrix.path == paths.MATRIX and not paths.IN_CHECKOUT:
         raise UsageError("The installed matrix and its images/ are read-only.", "Use a checkout, or --matrix FILE.")
     return matrix
@@ -45,6 +48,8 @@ def _writable(matrix: Matrix) -> Matrix:
 )
 def setup(_: Context, install: bool = False, bootstrap: bool = False, matrix: str | None = None) -> None:
     """Make sure that a Docker engine with BuildKit answers."""
+    from legacy_gpu.commands import setup as setup_command
+
     setup_command.run(_load(matrix), may_install=install, bootstrap=bootstrap)
 
 
@@ -58,6 +63,9 @@ def list_(
     matrix: str | None = None,
 ) -> None:
     """Show the images and their evidence."""
+    from legacy_gpu.commands import listing
+    from legacy_gpu.matrix.select import Selection, matching
+
     loaded = _load(matrix)
     listing.run(loaded, matching(loaded.images, Selection(cc=cc, framework=framework, os=os)), as_json=json)
 
@@ -74,6 +82,8 @@ def check(_: Context, matrix: str | None = None) -> None:
 @command(_SHARED_HELP, check="Write nothing, and fail if a Dockerfile is out of date.")
 def render(_: Context, check: bool = False, matrix: str | None = None) -> None:
     """Write the Dockerfiles under images/."""
+    from legacy_gpu.commands import rendering
+
     rendering.run(_load(matrix) if check else _writable(_load(matrix)), check=check)
 
 
@@ -100,6 +110,9 @@ def build(
     matrix: str | None = None,
 ) -> None:
     """Build and audit the default image of each framework for a capability, cheapest first."""
+    from legacy_gpu.commands import build as build_command
+    from legacy_gpu.matrix.select import Selection, select
+
     if jobs is not None and not (jobs.isascii() and jobs.isdigit() and 0 < int(jobs[:9]) <= 1024):
         raise UsageError(f"--jobs {jobs!r} is not a count from 1 to 1024.", "Leave it out to follow the free memory.")
     loaded = _load(matrix)
@@ -126,9 +139,12 @@ def audit(
     _: Context, target: str, cc: str | None = None, driver: str | None = None, strict: bool = False, json: bool = False
 ) -> None:
     """Say whether a card can run the device code in a library, wheel, folder or image."""
+    from legacy_gpu.audit.verdict import card_for
+    from legacy_gpu.commands import audit as audit_command
+
     if cc is None:
         raise UsageError("The audit needs the card's compute capability.", "Name it, as in --cc 3.5.")
-    audit_command.run(target, audit_command.card_for(Capability.parse(cc), driver), strict=strict, as_json=json)
+    audit_command.run(target, card_for(Capability.parse(cc), driver), strict=strict, as_json=json)
 
 
 @command(
@@ -152,6 +168,9 @@ def test(
     matrix: str | None = None,
 ) -> None:
     """Test the built images, on the GPU if there is one."""
+    from legacy_gpu.commands import testing
+    from legacy_gpu.matrix.select import Selection, select
+
     loaded = _load(matrix)
     selection = Selection(cc=cc, framework=framework, os=os, tags=image or (), everything=True)
     options = testing.Options(

@@ -7,8 +7,8 @@ from support import ROOT
 
 from legacy_gpu.audit import elf, fatbin, files
 from legacy_gpu.audit.report import audit
+from legacy_gpu.audit.verdict import card_for
 from legacy_gpu.capability import Capability
-from legacy_gpu.commands.audit import card_for
 from legacy_gpu.matrix.load import load
 from legacy_gpu.render import Recipe, render
 

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from legacy_gpu.commands.audit import audit_image, card_for
+from legacy_gpu.audit.verdict import card_for
 from legacy_gpu.engine import containers
+from legacy_gpu.image_audit import audit_image
 
 
 def python(host, code):
@@ -72,7 +73,18 @@ def test_nvidia_variables_admit_the_cards_last_driver(image, spec):
 
 
 def test_no_toolchain_stub_or_source(root):
-    names = ["nvcc", "cicc", "gcc", "gcc-[0-9]", "gcc-[0-9][0-9]", "g++*", "cc1plus", "ccache", "libcuda.so*", "cuda-compat*"]
+    names = [
+        "nvcc",
+        "cicc",
+        "gcc",
+        "gcc-[0-9]",
+        "gcc-[0-9][0-9]",
+        "g++*",
+        "cc1plus",
+        "ccache",
+        "libcuda.so*",
+        "cuda-compat*",
+    ]
     assert (
         root.check_output("find / -xdev ! -type d \\( " + " -o ".join(["-name %s"] * len(names)) + " \\)", *names) == ""
     )

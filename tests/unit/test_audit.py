@@ -12,9 +12,8 @@ from support import PTX, cli, container, elf_file, entry, library
 
 from legacy_gpu.audit import files
 from legacy_gpu.audit.report import audit
-from legacy_gpu.audit.verdict import Policy
+from legacy_gpu.audit.verdict import Policy, card_for
 from legacy_gpu.capability import Capability
-from legacy_gpu.commands.audit import card_for
 
 seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 GOOD = library(container(35, 50, 60), container(35, entry(50, PTX)), needed=["libc.so.6"])

@@ -9,8 +9,8 @@ import pytest
 
 from legacy_gpu.audit import files
 from legacy_gpu.audit.report import audit
+from legacy_gpu.audit.verdict import card_for
 from legacy_gpu.capability import Capability
-from legacy_gpu.commands.audit import card_for
 
 CONDA = ["cudatoolkit=10.2.89", "cudnn=7.6.5.32=h01f27c4_1", "magma=2.5.4=hfead8bd_4"]
 # A pin and its Python, the library, its containers, the loadable ones on 3.0, 3.5 and 3.7, and where it passes.

@@ -1,5 +1,6 @@
 """The rules that turn a library's containers into a verdict. docs/audit.md explains them."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 from legacy_gpu import nvidia
 from legacy_gpu.audit.fatbin import Container, Entry
 from legacy_gpu.capability import Capability
+from legacy_gpu.errors import UsageError
 
 # Kernels that are tuned for certain cards span one or two generations. General ones span more.
 _GENERAL_SPAN = 3
@@ -36,6 +38,12 @@ class Card:
             return self.cc.runs_cubin_for(entry.target)
 
         return loads
+
+
+def card_for(cc: Capability, driver: str | None = None) -> Card:
+    if driver is not None and not re.fullmatch(r"\d{3,4}(\.\d{1,4}){0,2}", driver, re.ASCII):
+        raise UsageError(f"{driver!r} is not a driver version.", "Write it as 470 or 470.256.02.")
+    return Card(cc=cc, driver=driver or nvidia.last_driver(cc))
 
 
 @dataclass(frozen=True, kw_only=True)

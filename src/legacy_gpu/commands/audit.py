@@ -3,30 +3,14 @@
 import re
 from pathlib import Path
 
-from legacy_gpu import console, labels, nvidia
+from legacy_gpu import console
 from legacy_gpu.audit import files
 from legacy_gpu.audit.report import Report, audit
 from legacy_gpu.audit.verdict import Card
-from legacy_gpu.capability import Capability
-from legacy_gpu.engine import client, images
-from legacy_gpu.engine.client import Engine
 from legacy_gpu.errors import FailedError, UsageError
 
 _IMAGE_REFERENCE = re.compile(r"[a-z0-9][\w.:@-]*(/[\w.:@-]+)*", re.ASCII)
 _FILE_NAME = re.compile(r".*\.(whl|zip|so(\.\d+)*)")
-
-
-def card_for(cc: Capability, driver: str | None = None) -> Card:
-    if driver is not None and not re.fullmatch(r"\d{3,4}(\.\d{1,4}){0,2}", driver, re.ASCII):
-        raise UsageError(f"{driver!r} is not a driver version.", "Write it as 470 or 470.256.02.")
-    return Card(cc=cc, driver=driver or nvidia.last_driver(cc))
-
-
-def audit_image(engine: Engine, image: images.LocalImage, card: Card, *, strict: bool = False) -> Report:
-    library_path = [folder for folder in image.environment.get("LD_LIBRARY_PATH", "").split(":") if folder]
-    with images.file_system(engine, image.id) as stream:
-        policy = labels.audit_policy(image.labels)
-        return audit(files.of_tar(stream), card, strict=strict, policy=policy, library_path=library_path)
 
 
 def _audit_target(target: str, card: Card, strict: bool) -> Report:
@@ -37,6 +21,10 @@ def _audit_target(target: str, card: Card, strict: bool) -> Report:
             cause = f"Cannot read {error.filename or target}: {error.strerror}."
             raise UsageError(cause, "Check its permissions, and that the temporary folder has room.") from error
     if _IMAGE_REFERENCE.fullmatch(target) and not _FILE_NAME.fullmatch(target):
+        # Loading the Docker SDK takes longer than auditing a large library.
+        from legacy_gpu.engine import client, images
+        from legacy_gpu.image_audit import audit_image
+
         engine = client.connect()
         if image := images.find(engine, target):
             return audit_image(engine, image, card, strict=strict)

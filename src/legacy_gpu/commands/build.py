@@ -9,8 +9,8 @@ from pathlib import Path
 from docker.errors import DockerException
 
 from legacy_gpu import console, evidence, labels, ledger, paths
+from legacy_gpu.audit.verdict import card_for
 from legacy_gpu.commands import progress
-from legacy_gpu.commands.audit import audit_image, card_for
 from legacy_gpu.engine import client, images
 from legacy_gpu.engine.buildkit import BuildKit
 from legacy_gpu.engine.buildlog import BuildLog
@@ -19,6 +19,7 @@ from legacy_gpu.errors import FailedError, HostError, LegacyGpuError
 from legacy_gpu.host import resources
 from legacy_gpu.host.network import Network
 from legacy_gpu.host.resources import GIB, MIB, Resources
+from legacy_gpu.image_audit import audit_image
 from legacy_gpu.matrix.spec import ImageSpec
 from legacy_gpu.render import render
 

@@ -1,6 +1,7 @@
 """The kinds of text that a matrix holds. Each ends up in a Dockerfile, so each has a strict shape."""
 
 import re
+import unicodedata
 from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator
@@ -20,7 +21,7 @@ def _shaped(pattern: str, what: str, example: str) -> AfterValidator:
 
 
 def _one_line(value: str) -> str:
-    if not value.isprintable():
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in value):
         context = {"remedy": "Put it on one line, without tabs or control characters."}
         raise PydanticCustomError("shape", "the text is not a single line", context)
     return value
