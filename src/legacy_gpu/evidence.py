@@ -30,6 +30,8 @@ class _Section(BaseModel):
 class Build(_Section):
     date: str = Field(default_factory=today)
     seconds: int
+    steps_run: int
+    steps_cached: int
     engine: str
     cores: int
     compiles: dict[str, CompileCost] = Field(default_factory=dict)

@@ -1,43 +1,44 @@
 """Questions about NVIDIA's drivers, toolkits and libraries, answered from nvidia.yml."""
 
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated
 
 import yaml
 from packaging.version import Version
-from pydantic import BaseModel, PlainValidator
 
 from legacy_gpu.capability import Capability
 from legacy_gpu.errors import UsageError
 
-_Capability = Annotated[Capability, PlainValidator(Capability.parse)]
 
-
-class Card(BaseModel):
+@dataclass(frozen=True, kw_only=True)
+class CardLimits:
     last_driver: str
-    also_serves: tuple[_Capability, ...] = ()
+    also_serves: tuple[Capability, ...]
 
 
-class Toolkit(BaseModel):
-    cc: tuple[_Capability, _Capability]
+@dataclass(frozen=True, kw_only=True)
+class Toolkit:
+    cc: tuple[str, str]
     max_gcc: str
     min_driver: str
     native_driver: int
     ptx_isa: str
 
     def compiles_for(self, cc: Capability) -> bool:
-        return self.cc[0] <= cc <= self.cc[1]
+        return Capability.parse(self.cc[0]) <= cc <= Capability.parse(self.cc[1])
 
 
-class CudnnRange(BaseModel):
+@dataclass(frozen=True, kw_only=True)
+class CudnnRange:
     up_to: str
     up_to_cuda: str
-    oldest_cc: _Capability
+    oldest_cc: str
 
 
-class Facts(BaseModel):
-    capabilities: dict[_Capability, Card]
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    capabilities: dict[Capability, CardLimits]
     older_last_drivers: dict[int, str]
     cuda: dict[str, Toolkit]
     cudnn: list[CudnnRange]
@@ -45,7 +46,18 @@ class Facts(BaseModel):
 
 @cache
 def facts() -> Facts:
-    return Facts.model_validate(yaml.safe_load(Path(__file__).with_name("nvidia.yml").read_text()))
+    data = yaml.load(Path(__file__).with_name("nvidia.yml").read_text(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    return Facts(
+        capabilities={
+            Capability.parse(cc): CardLimits(
+                last_driver=row["last_driver"], also_serves=tuple(map(Capability.parse, row.get("also_serves", ())))
+            )
+            for cc, row in data["capabilities"].items()
+        },
+        older_last_drivers=data["older_last_drivers"],
+        cuda={version: Toolkit(**row) for version, row in data["cuda"].items()},
+        cudnn=[CudnnRange(**row) for row in data["cudnn"]],
+    )
 
 
 def at_most(version: str, limit: str) -> bool:
@@ -102,5 +114,5 @@ def driver_runs(driver: str, cuda: str) -> bool:
 
 
 def newest_cudnn(cc: Capability, cuda: str) -> str | None:
-    ranges = [row.up_to for row in facts().cudnn if row.oldest_cc <= cc and at_most(cuda, row.up_to_cuda)]
-    return max(ranges, key=Version, default=None)
+    rows = [row for row in facts().cudnn if Capability.parse(row.oldest_cc) <= cc and at_most(cuda, row.up_to_cuda)]
+    return max((row.up_to for row in rows), key=Version, default=None)

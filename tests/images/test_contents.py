@@ -73,21 +73,10 @@ def test_nvidia_variables_admit_the_cards_last_driver(image, spec):
 
 
 def test_no_toolchain_stub_or_source(root):
-    names = [
-        "nvcc",
-        "cicc",
-        "gcc",
-        "gcc-[0-9]",
-        "gcc-[0-9][0-9]",
-        "g++*",
-        "cc1plus",
-        "ccache",
-        "libcuda.so*",
-        "cuda-compat*",
-    ]
-    assert (
-        root.check_output("find / -xdev ! -type d \\( " + " -o ".join(["-name %s"] * len(names)) + " \\)", *names) == ""
-    )
+    unwanted = r"/(nvcc|cicc|(gcc|g\+\+)(-[0-9]+)?|cc1plus|ccache|libcuda\.so.*|cuda-compat.*)$"
+    assert [
+        file for file in root.check_output("find / -xdev ! -type d").splitlines() if re.search(unwanted, file)
+    ] == []
     for folder in ("/src", "/ccache", "/wheels", "/usr/local/cuda/compat", "/opt/cuda/lib/stubs"):
         assert not root.file(folder).exists
 

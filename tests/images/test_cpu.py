@@ -1,4 +1,20 @@
 import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from legacy_gpu.engine import containers
+
+# One process, since a child would escape the emulator.
+EVERY_CHECK = """
+import sys
+sys.path.insert(0, '/opt/selftest')
+import checks, checks_{framework}, selftest
+for name, (_, gpu_only, _) in checks.CHECKS.items():
+    status, detail = ('skipped', '') if gpu_only else selftest.run_check(name, 'cpu')
+    print(name, status, detail, flush=True)
+"""
 
 
 def test_selftest_on_the_cpu(cpu_report, expect_pass):
@@ -14,3 +30,15 @@ def test_selftest_fails_without_a_gpu_and_says_why(root):
     assert result.rc == 3
     assert json.loads(result.stdout)["verdict"] == "fail"
     assert "--device cpu" in result.stderr
+
+
+def test_what_we_compiled_runs_without_avx(engine, image, spec):
+    if not spec.compiled:
+        pytest.skip("the image holds no framework that we compiled")
+    qemu = shutil.which("qemu-x86_64-static") or pytest.skip("needs the package qemu-user-static")
+    command = ["/qemu", "-cpu", "phenom", "/opt/python/bin/python", "-c", EVERY_CHECK.format(framework=spec.framework)]
+    with containers.started(engine, image.id, command, mounts={"/qemu": Path(qemu).resolve()}) as container:
+        assert container.wait()["StatusCode"] == 0, container.logs().decode()
+        results = container.logs(stderr=False).decode().splitlines()
+    assert "matmul passed " in results
+    assert [line for line in results if line.split()[1] == "failed"] == []

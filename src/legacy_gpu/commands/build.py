@@ -139,6 +139,8 @@ class Builder:
             record.audit = self._gate(image, built)
             record.build = evidence.Build(
                 seconds=round(time.monotonic() - started),
+                steps_run=log.steps[0],
+                steps_cached=log.steps[1],
                 engine=self.engine.version,
                 cores=self.machine.cores,
                 compiles=compiles,

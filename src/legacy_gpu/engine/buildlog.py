@@ -46,6 +46,7 @@ class _Step:
     tail: deque[str] = field(default_factory=lambda: deque(maxlen=40))
     out_of_memory: bool = False
     has_failed_job: bool = False
+    was_cached: bool = False
 
 
 @dataclass
@@ -72,10 +73,19 @@ class BuildLog:
         elif text.startswith("ERROR") and not self._failed and "context canceled" not in text:
             self._failed = step
             step.out_of_memory |= bool(_OUT_OF_MEMORY.search(text))
+        elif text == "CACHED":
+            step.was_cached = True
         elif text == "exporting layers":
             self._show("writing the image", None)
         elif text.startswith("DONE") and step.stage == self.stage:
             self.count = None
+
+    @property
+    def steps(self) -> tuple[int, int]:
+        """How many steps ran, and how many came from the cache."""
+        steps = [step for step in self._steps.values() if step.stage and not step.command.startswith("FROM")]
+        cached = sum(step.was_cached for step in steps)
+        return len(steps) - cached, cached
 
     def _show(self, stage: str, count: re.Match[str] | None) -> None:
         if count:
