@@ -121,7 +121,13 @@ def published_file(images_folder: Path, name: str) -> Path:
 def save(record: Record, publish_to: Path | None = None) -> None:
     write(record, own_file(record.image_id))
     if publish_to:
-        write(record, published_file(publish_to, record.name))
+        file = published_file(publish_to, record.name)
+        merged, earlier = record.model_copy(update={"gpu_runs": []}), read(file)
+        # Owners' reports hold for the recipe, whoever builds it again.
+        reported = earlier.gpu_runs if earlier and earlier.input_hash == record.input_hash else []
+        for run in (*reported, *record.gpu_runs):
+            merged.add_gpu_run(run)
+        write(merged, file)
 
 
 def _known(images_folder: Path, name: str) -> Iterator[Record]:

@@ -66,6 +66,7 @@ def test_an_image_for_the_wrong_capability_is_refused(engine, built, tmp_path):
     template.write_text(template.read_text().replace("code=sm_{{ image.cc.digits }}", "code=sm_37"))
 
     result = built.run("build", "--image", built.spec.tag, PYTHONPATH=str(tmp_path))
+    images.untag(engine, f"localhost/{built.spec.namespace}-candidate:{built.spec.name}")
     assert result.returncode == 1
     assert "cuda-probe: every container must load" in result.stderr
     assert {images.find(engine, tag).id for tag in built.spec.tags} == {built.image.id}

@@ -92,6 +92,10 @@ def test_counts_match_what_was_written(targets):
     assert (verdict.containers, verdict.loadable) == (len(targets), sum(bool({30, 35} & set(sms)) for sms in targets))
 
 
+def test_a_hole_of_zeros_does_not_pass():
+    assert "zeroed" in audit_bytes(library(container(35), bytes(5000), container(35))).problems[0]
+
+
 def test_no_truncated_file_passes():
     for length in range(len(GOOD)):
         assert "truncated" in audit_bytes(GOOD[:length]).problems[0]

@@ -112,6 +112,14 @@ def test_a_report_that_shows_nothing_is_refused(matrix, record, report, change, 
     assert evidence.read(evidence.own_file(record.image_id)) == record
 
 
+def test_publishing_another_build_keeps_the_reports_of_its_recipe(matrix, record, report):
+    evidence.save(record, matrix.images_folder)
+    assert import_report(matrix, report, "--record").returncode == 0
+    for change, level in (({"image_id": "sha256:other"}, "gpu-tested"), ({"input_hash": "newer"}, "built")):
+        evidence.save(record.model_copy(update=change), matrix.images_folder)
+        assert evidence.read(evidence.published_file(matrix.images_folder, record.name)).level == level
+
+
 def test_keys_of_a_later_release_survive_a_rewrite(tmp_path, record):
     file = tmp_path / "evidence.json"
     file.write_text(json.dumps(record.model_dump() | {"later": [1]}))

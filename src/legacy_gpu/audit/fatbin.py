@@ -16,6 +16,7 @@ from legacy_gpu.capability import Capability
 _MAGIC = 0xBA55ED50
 _CONTAINER = struct.Struct("<IHHQ")
 _ENTRY = struct.Struct("<H2xIQI4xHHI8xQ8xQ")
+_LONGEST_PADDING = 1024
 _PTX, _CUBIN = 1, 2
 _OLD_COMPRESSION, _LZ4, _ZSTD = 0x1000, 0x2000, 0x8000
 # Code without a kernel takes a kilobyte or two, so larger entries are not opened.
@@ -72,9 +73,12 @@ def _entries(stream: BinaryIO, offset: int, end: int) -> Iterator[Entry]:
 def containers(stream: BinaryIO, section: elf.Section) -> Iterator[Container]:
     offset, end = section.offset, section.offset + section.size
     while offset < end:
-        # The linker pads between containers with zeros.
-        head = _read_at(stream, offset, min(64, end - offset), end)
-        if padding := len(head) - len(head.lstrip(b"\0")):
+        # The linker aligns containers with zeros. A longer run is a hole, as an unfinished download leaves.
+        head = _read_at(stream, offset, min(_LONGEST_PADDING, end - offset), end)
+        padding = len(head) - len(head.lstrip(b"\0"))
+        if padding == _LONGEST_PADDING:
+            raise CorruptError(f"the fatbin at byte {offset} is zeroed")
+        if padding:
             offset += padding
             continue
         magic, version, header_size, size = _CONTAINER.unpack(_read_at(stream, offset, _CONTAINER.size, end))

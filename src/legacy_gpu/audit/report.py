@@ -51,13 +51,13 @@ def _is_under(path: str, roots: Sequence[str]) -> bool:
 def _judge_binary(path: str, stream: BinaryIO, binary: elf.Elf, card: Card, strict: bool) -> LibraryVerdict | None:
     sections = binary.named(".nv_fatbin")
     containers = [container for section in sections for container in fatbin.containers(stream, section)]
-    if not containers:
-        if any(section.size for section in sections) or binary.named(".nvFatBinSegment"):
-            if binary.named("__nv_relfatbin"):
-                return None
-            raise CorruptError("it registers device code, but holds no fatbin")
-        return None
-    return judge(path, containers, card, strict=strict, holds_kernel=partial(fatbin.holds_kernel, stream))
+    if containers:
+        return judge(path, containers, card, strict=strict, holds_kernel=partial(fatbin.holds_kernel, stream))
+    promises_code = any(section.size for section in (*sections, *binary.named(".nvFatBinSegment")))
+    # An object file with relocatable code gets its fatbin only when it is linked.
+    if promises_code and not binary.named("__nv_relfatbin"):
+        raise CorruptError("it registers device code, but holds no fatbin")
+    return None
 
 
 def _gate(

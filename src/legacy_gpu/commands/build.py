@@ -3,6 +3,7 @@
 import datetime
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -123,13 +124,11 @@ class Builder:
             succeeded = self.buildkit.build(recipe, arguments=arguments, on_line=on_line, tag=candidate, jobs=jobs)
         built = images.find(self.engine, candidate) if succeeded else None
         if not built:
-            failure = log.failure(jobs)
-            if image.compiled and log.stage.startswith("compile"):
-                try:
+            if image.compiled and log.failed_stage.startswith("compile"):
+                # The engine may be what failed.
+                with suppress(DockerException, OSError):
                     self._compile_reports(image, log_file)
-                except (DockerException, OSError) as error:
-                    raise failure from error
-            raise failure
+            raise log.failure(jobs)
 
         record = evidence.read(evidence.own_file(built.id))
         # An image that has passed before keeps its record, with the time that it really took to build.

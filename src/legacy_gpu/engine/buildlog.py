@@ -81,6 +81,10 @@ class BuildLog:
             self.count = None
 
     @property
+    def failed_stage(self) -> str:
+        return self._failed.stage if self._failed else ""
+
+    @property
     def steps(self) -> tuple[int, int]:
         """How many steps ran, and how many came from the cache."""
         steps = [step for step in self._steps.values() if step.stage and not step.command.startswith("FROM")]
