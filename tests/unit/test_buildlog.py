@@ -68,6 +68,7 @@ def test_an_out_of_memory_kill_is_named(line):
     [
         ([HEADING, "#7 3.0 No space left on device", FAILED], "Free some space"),
         ([HEADING, "#7 3.0 curl: (60) SSL certificate problem", FAILED], "--ca-bundle"),
+        ([HEADING, "#7 3.0 Caused by: Temporary failure in name resolution", FAILED], "https_proxy"),
         ([HEADING, "#7 3.0 [1/3] a.cpp.o", "unexpected EOF"], "Start it again"),
         (["failed to solve: failed to resolve source metadata for ubuntu:22.04"], "setup --bootstrap"),
     ],

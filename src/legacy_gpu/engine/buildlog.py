@@ -31,6 +31,11 @@ _KNOWN_CAUSES = [
         "Check the network. Without a registry, `legacy-gpu setup --bootstrap` makes a Debian base.",
     ),
     (
+        r"Temporary failure (in name resolution|resolving)|Could not resolve (host|proxy)",
+        "A download could not reach its server.",
+        "Check that containers have a network, or set https_proxy and http_proxy. Then run the same command again.",
+    ),
+    (
         r"code = Unavailable|error reading from server|unexpected EOF$|Cannot connect to the Docker daemon",
         "The engine stopped during the build.",
         f"Start it again. {_RESUME}",
