@@ -82,6 +82,10 @@ def file_system(engine: Engine, image_id: str) -> Iterator[IO[bytes]]:
     """The image's files as a tar stream, from a container that never starts."""
     container = engine.api.api.create_container(image_id, entrypoint=["never-started"])["Id"]
     try:
-        yield io.BufferedReader(_Chunks(iter(engine.api.api.export(container))))
+        stream = io.BufferedReader(_Chunks(iter(engine.api.api.export(container))))
+        yield stream
+        # A tar reader stops before the stream ends. Removing the container during its export leaves it mounted.
+        while stream.read(1 << 20):
+            pass
     finally:
         engine.api.api.remove_container(container, v=True, force=True)
