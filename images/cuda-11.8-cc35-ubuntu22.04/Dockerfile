@@ -84,12 +84,14 @@ RUN --mount=type=secret,id=ca online python /build/fetch.py /cuda.run --no-unpac
         --sha256 9223c4af3aebe4a7bbed9abd9b163b03a1b34b855fbc2b4a0d1b706ac09a5a16
 
 FROM builder AS nvcc
+# The installer and nvcc's own probes look for a gcc without a version in its name.
 RUN --mount=type=secret,id=ca online apt-install \
         ccache \
+        g++ \
         g++-11 \
         libxml2 \
         time
-# --toolkit leaves the driver out. --override skips the check of the default gcc, which we do not use.
+# --toolkit leaves the driver out. --override skips the check of that gcc's version.
 RUN --mount=type=bind,from=runfile,source=/cuda.run,target=/tmp/cuda.run \
     sh /tmp/cuda.run --silent --toolkit --override --installpath=/usr/local/cuda
 ENV PATH=/usr/local/cuda/bin:$PATH
