@@ -831,6 +831,8 @@ frameworks:
             - libprotobuf32
             - libpthreadpool0
             - libsleef3
+          # PyTorch's headers include these, and a wheel that took them from the system has no copy.
+          devel_apt: [libsleef-dev, pybind11-dev]
           sources:
             torch:
               debian: pytorch
@@ -848,6 +850,14 @@ frameworks:
                   sha256: 2cf9dfb80a7b4589ba4c40ce7588986d6d5cebc5457cad2c2880f6bc2d42f3a5
                   folder: scipy/fft/_pocketfft
               flatbuffer_schemas: [torch/csrc/jit/serialization/mobile_bytecode.fbs]
+              # These are compiled in, so no package brings their texts into the image.
+              licenses:
+                eigen: /usr/share/doc/libeigen3-dev/copyright
+                flatbuffers: /usr/share/doc/libflatbuffers-dev/copyright
+                fmt: /usr/share/doc/libfmt-dev/copyright
+                fp16: /usr/share/doc/libfp16-dev/copyright
+                pocketfft: third_party/pocketfft/LICENSE.md
+                pybind11: /usr/share/doc/pybind11-dev/copyright
               edits:
                 - reason: foxi is a missing submodule that only Caffe2 uses.
                   file: cmake/Dependencies.cmake

@@ -295,6 +295,12 @@ RUN --mount=type=secret,id=ca \
 RUN --mount=type=bind,from=wheels,target=/tmp/wheels \
     pip install --no-cache-dir --no-index --no-deps /tmp/wheels/*.whl
 COPY --from=source /source-edits.jsonl /usr/share/legacy-gpu/
+COPY --from=compile-torch /usr/share/doc/libeigen3-dev/copyright /usr/share/legacy-gpu/licenses/eigen/
+COPY --from=compile-torch /usr/share/doc/libflatbuffers-dev/copyright /usr/share/legacy-gpu/licenses/flatbuffers/
+COPY --from=compile-torch /usr/share/doc/libfmt-dev/copyright /usr/share/legacy-gpu/licenses/fmt/
+COPY --from=compile-torch /usr/share/doc/libfp16-dev/copyright /usr/share/legacy-gpu/licenses/fp16/
+COPY --from=compile-torch /src/torch/third_party/pocketfft/LICENSE.md /usr/share/legacy-gpu/licenses/pocketfft/
+COPY --from=compile-torch /usr/share/doc/pybind11-dev/copyright /usr/share/legacy-gpu/licenses/pybind11/
 # A later `pip install` must fail rather than replace what runs on this card.
 RUN pip check \
     && printf '%s\n' 'numpy<2' torch==1.13.1 torchvision==0.14.1 >/etc/pip-constraints.txt \
@@ -350,9 +356,11 @@ RUN --mount=type=secret,id=ca \
     --mount=type=bind,source=build/apt-install,target=/tmp/apt-install \
     sh /tmp/online sh /tmp/apt-install \
         g++-11 \
+        libsleef-dev \
         make \
         ninja-build \
-        nvidia-cuda-toolkit
+        nvidia-cuda-toolkit \
+        pybind11-dev
 RUN for name in cc gcc; do ln -s /usr/bin/gcc-11 "/usr/local/bin/$name"; done \
     && for name in c++ g++; do ln -s /usr/bin/g++-11 "/usr/local/bin/$name"; done
 ENV CUDA_HOME=/usr \

@@ -53,6 +53,8 @@ def test_licences_of_what_is_bundled(root, spec):
     folders = ["/opt/python", *(["/opt/cudnn"] if spec.installs_cudnn else [])]
     for folder in folders + ([] if spec.release.bundled_cuda else ["/opt/cuda"]):
         assert root.check_output("find %s/licenses -type f -size +0", folder)
+    for name in (name for package in spec.compiled for name in package.source.licenses):
+        assert root.check_output("find /usr/share/legacy-gpu/licenses/%s -type f -size +0", name)
 
 
 def test_python_packages_match_the_matrix(root, spec):

@@ -9,16 +9,21 @@ from legacy_gpu.audit.report import audit
 from legacy_gpu.audit.verdict import card_for
 
 KERNEL = "__global__ void fill(float* cell) { *cell = 1; }\n"
-OPERATOR = """
-#include <ATen/core/Tensor.h>
-#include <torch/library.h>
-void fill_first(at::Tensor cells) { fill<<<1, 1>>>(cells.data_ptr<float>()); }
-TORCH_LIBRARY(example, library) { library.def("fill_first", fill_first); }
+LAUNCHER = "void launch(float* cell) { fill<<<1, 1>>>(cell); }\n"
+# Nearly every extension includes torch/extension.h, which needs Python's and pybind11's headers too.
+BINDING = """
+#include <torch/extension.h>
+void launch(float* cell);
+PYBIND11_MODULE(example, module) {
+  module.def("fill_first", [](torch::Tensor cells) { launch(cells.data_ptr<float>()); });
+  module.def("count", [](torch::Tensor cells) { return cells.numel(); });
+}
 """
 LOAD = """
-import torch, torch.utils.cpp_extension as extensions
-extensions.load("example", ["example.cu"], build_directory=".", is_python_module=False)
-print(torch.ops.example.fill_first)
+import pathlib, sys, torch, torch.utils.cpp_extension as extensions
+pathlib.Path("binding.cpp").write_text(sys.argv[1])
+example = extensions.load("example", ["binding.cpp", "example.cu"], build_directory=".")
+assert example.count(torch.ones(3, 4)) == 12
 """
 
 
@@ -46,6 +51,6 @@ def test_nvcc_compiles_a_kernel(compiled, spec):
 def test_pytorch_compiles_and_loads_an_extension(compiled, stranger, spec):
     if spec.framework != "torch" or stranger.run("ls %s/torch/include/torch/library.h", spec.site_packages).failed:
         pytest.skip("needs PyTorch 1.6 or later")
-    report = compiled(KERNEL + OPERATOR, "python -c %s", LOAD)
+    report = compiled(KERNEL + LAUNCHER, "python -c %s %s", LOAD, BINDING)
     assert report.faults == []
     assert report.libraries[0].targets == (f"sm_{spec.cc.digits}",)

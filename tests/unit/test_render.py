@@ -86,6 +86,8 @@ def test_no_matrix_value_adds_an_instruction_or_a_command(suffix):
         {"edits": [{"reason": "r", "file": "../../etc/passwd", "match": "a", "replacement": "b"}]},
         {"edits": [{"reason": "r", "file": "/etc/passwd", "match": "a", "replacement": "b"}]},
         {"flatbuffer_schemas": ["--version"]},
+        {"licenses": {"name": "/etc/passwd"}},
+        {"licenses": {"name": "/usr/share/doc/../../../etc/passwd"}},
     ],
 )
 def test_a_source_reaches_nothing_outside_itself(tmp_path, change):

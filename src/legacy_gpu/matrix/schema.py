@@ -78,6 +78,7 @@ class Source(Download):
     flags: dict[v.FlagName, v.FlagValue] = Field(default_factory=dict)
     add: dict[v.RelativePath, Download] = Field(default_factory=dict)
     flatbuffer_schemas: tuple[v.RelativePath, ...] = ()
+    licenses: dict[v.Name, v.LicencePath] = Field(default_factory=dict)
     edits: tuple[Edit, ...] = ()
 
 
@@ -154,6 +155,7 @@ class Variant(Part):
     lacks: tuple[v.Line, ...] = ()
     build_apt: tuple[v.AptPackage, ...] = ()
     runtime_apt: tuple[v.AptPackage, ...] = ()
+    devel_apt: tuple[v.AptPackage, ...] = ()
     sources: dict[v.Name, Source] = Field(default_factory=dict)
 
 

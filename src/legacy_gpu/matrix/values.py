@@ -46,6 +46,10 @@ PipPin = Annotated[str, _shaped(r"\w[\w.-]*==\w[\w.+]*", "a pip pin", "numpy==1.
 PipConstraint = Annotated[str, _shaped(r"\w[\w.-]*([<>]=?|[=!]=)\w[\w.+]*", "a pip constraint", "numpy<2")]
 FileName = Annotated[str, _shaped(r"\w[\w.+-]*", "a file name", "scipy-1.10.1.tar.gz")]
 RelativePath = Annotated[str, _shaped(rf"{_PATH_PART}(/{_PATH_PART})*", "a path inside the source", "cmake/a.cmake")]
+LicencePath = Annotated[
+    str,
+    _shaped(rf"(/usr/share/doc/)?{_PATH_PART}(/{_PATH_PART})*", "a path in the source or /usr/share/doc", "a/LICENSE"),
+]
 Url = Annotated[str, _shaped(r"https?://[\w.:-]+/[\w./%+~?&=-]+", "an HTTP(S) address", "https://example.org/a.tgz")]
 Sha256 = Annotated[str, _shaped(r"[0-9a-f]{64}", "a sha256", "the 64 digits that sha256sum prints")]
 Commit = Annotated[str, _shaped(r"[0-9a-f]{40}", "a commit", "the 40 digits that git rev-parse prints")]
