@@ -879,6 +879,11 @@ frameworks:
                   match: (fmt-header-only
                   replacement: (fmt::fmt-header-only
                   count: 1
+                - reason: The system's fmt writes to an iterator, not to a buffer.
+                  file: torch/csrc/Exceptions.cpp
+                  match: " buf,"
+                  replacement: " std::back_inserter(buf),"
+                  count: 1
                 - reason: USE_SYSTEM_LIBS looks for XNNPACK even when it is turned off.
                   file: CMakeLists.txt
                   match: USE_SYSTEM_XNNPACK ON

@@ -181,6 +181,10 @@ RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
 RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
         --match='(fmt-header-only' \
         --replacement='(fmt::fmt-header-only'
+# The system's fmt writes to an iterator, not to a buffer.
+RUN python /build/edit_source.py /src/torch/torch/csrc/Exceptions.cpp --count 1 \
+        --match=' buf,' \
+        --replacement=' std::back_inserter(buf),'
 # USE_SYSTEM_LIBS looks for XNNPACK even when it is turned off.
 RUN python /build/edit_source.py /src/torch/CMakeLists.txt --count 1 \
         --match='USE_SYSTEM_XNNPACK ON' \
