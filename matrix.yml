@@ -795,8 +795,12 @@ frameworks:
         pip:
           - expecttest==0.1.6
           - hypothesis==6.168.5
+          # SciPy brings NumPy along, which must be the image's release.
+          - numpy==1.26.4
           - psutil==7.2.2
           - pytest==7.4.4
+          - pyyaml==6.0.2
+          - scipy==1.10.1
       variants:
         debian12:
           lacks: [torch.distributed or NCCL.]

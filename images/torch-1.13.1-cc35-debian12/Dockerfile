@@ -264,8 +264,11 @@ RUN --mount=type=secret,id=ca \
     sh /tmp/online pip install --no-cache-dir --only-binary :all: \
         expecttest==0.1.6 \
         hypothesis==6.168.5 \
+        numpy==1.26.4 \
         psutil==7.2.2 \
-        pytest==7.4.4
+        pytest==7.4.4 \
+        pyyaml==6.0.2 \
+        scipy==1.10.1
 
 FROM scratch AS upstream-tests
 COPY --from=source /src/torch/test /test
