@@ -48,9 +48,9 @@ def test_nvcc_compiles_a_kernel(compiled, spec):
     assert compiled(KERNEL, "nvcc %s --shared -Xcompiler=-fPIC -o example.so example.cu", target).faults == []
 
 
-def test_pytorch_compiles_and_loads_an_extension(compiled, stranger, spec):
-    if spec.framework != "torch" or stranger.run("ls %s/torch/include/torch/library.h", spec.site_packages).failed:
-        pytest.skip("needs PyTorch 1.6 or later")
+def test_pytorch_compiles_and_loads_an_extension(compiled, spec):
+    if spec.framework != "torch":
+        pytest.skip("the image has no PyTorch")
     report = compiled(KERNEL + LAUNCHER, "python -c %s %s", LOAD, BINDING)
     assert report.faults == []
     assert report.libraries[0].targets == (f"sm_{spec.cc.digits}",)
