@@ -6,6 +6,14 @@ no-avx-512:
     replacement: if(FALSE)
     count: 4
 
+# With CUDA 10, PyTorch takes other code that has no such test.
+sparse-products:
+  - reason: This test is meant for half precision, but below compute capability 5.0 it refuses every type.
+    file: aten/src/ATen/native/sparse/cuda/SparseMatMul.cu
+    match: "prop->major >= 5 && "
+    replacement: ""
+    count: 1
+
 accept-cc-3.0:
   - reason: Let torchvision and users' extensions compile for 3.0.
     file: torch/utils/cpp_extension.py

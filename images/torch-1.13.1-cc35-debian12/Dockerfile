@@ -164,6 +164,10 @@ RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torch/third_par
 RUN python /build/edit_source.py /src/torch/cmake/Codegen.cmake --count 4 \
         --match='if(CXX_AVX512_FOUND)' \
         --replacement='if(FALSE)'
+# This test is meant for half precision, but below compute capability 5.0 it refuses every type.
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseMatMul.cu --count 1 \
+        --match='prop->major >= 5 && ' \
+        --replacement=''
 # cuBLASLt is made for newer cards, so a product with a bias takes plain cuBLAS.
 RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/cuda/Blas.cpp --count 1 \
         --match='CUDA_VERSION >= 11040' \

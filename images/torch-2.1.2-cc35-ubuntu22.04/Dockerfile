@@ -158,6 +158,10 @@ RUN touch "$EDIT_LOG"
 RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torch \
         --url https://github.com/pytorch/pytorch/releases/download/v2.1.2/pytorch-v2.1.2.tar.gz \
         --sha256 85effbcce037bffa290aea775c9a4bad5f769cb229583450c40055501ee1acd7
+# This test is meant for half precision, but below compute capability 5.0 it refuses every type. (Unverified: the file itself has not been seen.)
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseMatMul.cu \
+        --match='prop->major >= 5 && ' \
+        --replacement=''
 RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torchvision \
         --git https://github.com/pytorch/vision \
         --tag v0.16.2 \

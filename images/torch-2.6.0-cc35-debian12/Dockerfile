@@ -271,6 +271,10 @@ RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/Spa
 RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseSemiSturcturedApply.cu --count 3 \
         --match='defined(_MSC_VER)' \
         --replacement=1
+# This test is meant for half precision, but below compute capability 5.0 it refuses every type.
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseMatMul.cu --count 1 \
+        --match='prop->major >= 5 && ' \
+        --replacement=''
 # OpenTelemetry is a missing submodule that no file includes.
 RUN python /build/edit_source.py /src/torch/torch/CMakeLists.txt --count 1 \
         --match=opentelemetry::api \

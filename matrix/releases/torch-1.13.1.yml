@@ -20,6 +20,7 @@ compile:
     flags: torch
     edits:
       - no-avx-512
+      - sparse-products
       - reason: cuBLASLt is made for newer cards, so a product with a bias takes plain cuBLAS.
         file: aten/src/ATen/native/cuda/Blas.cpp
         match: CUDA_VERSION >= 11040

@@ -2,6 +2,7 @@ summary: The official wheels of PyTorch, torchvision and torchaudio, which have 
 kind: wheel
 lacks:
   - compiler behind torch.compile, which runs the function as it is.
+  - product of two sparse COO tensors on a Kepler card.
   - FFmpeg, for video and for torchaudio's streams.
 supports:
   cuda: ["11.7"]

@@ -7,6 +7,7 @@ notes:
 lacks:
   - bfloat16 products, which need compute capability 5.0.
   - compiler behind torch.compile, which runs the function as it is.
+  - product of two sparse COO tensors on a Kepler card.
 supports:
   cuda: ["11.8"]
   cudnn: "8.7"

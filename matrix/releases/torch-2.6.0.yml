@@ -128,6 +128,7 @@ compile:
         match: defined(_MSC_VER)
         replacement: "1"
         count: 3
+      - sparse-products
   torchvision:
     version: 0.21.0
     job_memory_mib: 3000

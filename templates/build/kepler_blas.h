@@ -14,7 +14,13 @@ at::Tensor matrices(at::Device device, const T* data, char operation, int64_t ro
   }
   const auto options = at::TensorOptions(device).dtype(c10::CppTypeToScalarType<T>::value);
   // A matrix that the whole batch shares is widened once.
-  return at::from_blob(const_cast<T*>(data), {stride ? count : 1, columns, rows}, {stride, leading, 1}, options);
+  const int64_t sizes[] = {stride ? count : 1, columns, rows}, strides[] = {stride, leading, 1};
+  // Without a target, PyTorch asks the driver where the data is, and an empty matrix has none.
+  return at::for_blob(const_cast<T*>(data), sizes)
+      .strides(strides)
+      .options(options)
+      .target_device(device)
+      .make_tensor();
 }
 
 inline at::Tensor widened(const at::Tensor& narrow) {

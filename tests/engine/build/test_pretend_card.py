@@ -14,6 +14,18 @@ from legacy_gpu.matrix.load import load
 
 pytestmark = pytest.mark.slow
 
+DENSE_PRODUCTS = """
+batch = torch.ones(2, 8, 8, device="cuda", dtype=torch.{}, requires_grad=True)
+matrix, vector = batch[0], batch[0, 0]
+for product in (batch @ batch, matrix.addmm(matrix, matrix), matrix @ vector, vector @ vector, vector[:0] @ vector[:0]):
+    product.sum().backward(retain_graph=True)
+"""
+PRODUCTS = {
+    "half": DENSE_PRODUCTS.format("half"),
+    "bfloat16": DENSE_PRODUCTS.format("bfloat16"),
+    "sparse": "matrix = torch.eye(8).to_sparse().cuda()\ntorch.sparse.mm(matrix, matrix)",
+}
+
 
 def built(engine, tag):
     image = next(image for image in load(ROOT / "matrix.yml").images if tag in image.tags)
@@ -31,6 +43,16 @@ def run(subject, cc, *only):
         return pretend_card.verdict(card, pretend_card.selftest_output(subject, card, only))
 
 
+def run_jobs(subject, cc, folder, jobs):
+    with pretend_card.plugged_into(subject, Capability.parse(cc)) as card:
+        output = ""
+        for name, code in jobs.items():
+            (folder / f"try_{name}.py").write_text(f"import torch\n{code}")
+            job = replace(subject, mounts={"/jobs": folder}, environment={"PRETEND_TRACE": f"/trace/{name}.trace"})
+            output += job.python(["/pretend/application.py", f"/jobs/try_{name}.py"], card)
+        return pretend_card.verdict(card, output)
+
+
 def test_without_its_mends_the_conda_release_is_caught(subject, tmp_path):
     assert run(subject, "3.5", "bfloat16", "matmul", "convolution").faults == {}
 
@@ -46,11 +68,23 @@ def test_without_its_mends_the_conda_release_is_caught(subject, tmp_path):
     assert faults["convolution"].startswith("cudnnBackendCreateDescriptor needs")
 
 
+@pytest.mark.parametrize(
+    ("tag", "cc", "refused"),
+    [
+        ("legacy/torch:2.5.1-cc35", "5.0", []),
+        ("legacy/torch:2.5.1-cc35", "3.5", ["bfloat16", "sparse"]),
+        ("legacy/torch:2.0.1-cc37-debian12", "3.7", ["bfloat16", "sparse"]),
+        ("legacy/torch:1.13.1-cc35", "3.5", ["bfloat16"]),
+        ("legacy/torch:2.6.0-cc35", "3.5", []),
+    ],
+)
+def test_a_kepler_is_refused_only_the_products_that_its_image_does_not_mend(engine, tmp_path, tag, cc, refused):
+    found = run_jobs(built(engine, tag), cc, tmp_path, PRODUCTS)
+    assert found.workloads == {name: "failed" if name in refused else "passed" for name in PRODUCTS}, found.faults
+
+
 def test_a_job_that_waits_for_a_number_is_stopped(subject, tmp_path):
-    (tmp_path / "try_waiting.py").write_text("import torch\nwhile not torch.ones(1, device='cuda').sum(): pass")
-    waiting = replace(subject, mounts={"/jobs": tmp_path}, environment={"PRETEND_TRACE": "/trace/waiting.trace"})
-    with pretend_card.plugged_into(subject, Capability.parse("3.5")) as card:
-        found = pretend_card.verdict(card, waiting.python(["/pretend/application.py", "/jobs/try_waiting.py"], card))
+    found = run_jobs(subject, "3.5", tmp_path, {"waiting": "while not torch.ones(1, device='cuda').sum(): pass"})
     assert found.workloads == {"waiting": "stopped"}
     assert "no end" in found.faults["waiting"]
 

@@ -1,4 +1,4 @@
-/* The questions that frameworks put to cuBLAS, cuSOLVER, cuFFT and cuDNN. All other calls are only written down. */
+/* The questions that frameworks put to NVIDIA's math libraries. All other calls are only written down. */
 #include "card.h"
 
 #define MANY word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, \
@@ -14,6 +14,7 @@ ANSWER(cublasGetPointerMode_v2, int, b, 0)
 ANSWER(cublasLtMatmulAlgoGetHeuristic, int, j, 1)
 ANSWER(cublasSgetrsBatched, int, j, 0)
 ANSWER(cublasDgetrsBatched, int, j, 0)
+ANSWER(cusparseSpMatGetSize, int64_t, d, 0)
 ANSWER(cufftCreate, int, a, 1)
 WORKSPACE(cufftXtMakePlanMany, m)
 SOLVER(getrf, f)

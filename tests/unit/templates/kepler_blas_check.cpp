@@ -66,6 +66,9 @@ void check() {
   T result;
   kepler::dot<T>(at::kCPU, 9, x.template data_ptr<T>(), 2, y.template data_ptr<T>(), 3, &result);
   report("dot", float(result) == x.select(1, 0).dot(y.select(1, 0)).template item<float>());
+  result = 1;
+  kepler::dot<T>(at::kCPU, 0, nullptr, 1, nullptr, 1, &result);
+  report("dot", float(result) == 0);
 }
 
 int main() {

@@ -19,4 +19,4 @@ def test_half_and_bfloat16_products_equal_pytorchs_own(tmp_path):
     libraries = ["-ltorch_cpu", "-lc10", "-l:libblas.so.3", "-Wl,--allow-shlib-undefined"]
     subprocess.run([tool("g++"), "-std=c++17", source, "-o", program, *folders, *libraries], check=True)
     verdicts = subprocess.check_output([program], text=True).splitlines()
-    assert Counter(verdicts) == {"product right": 24, "dot right": 2}
+    assert Counter(verdicts) == {"product right": 24, "dot right": 4}
