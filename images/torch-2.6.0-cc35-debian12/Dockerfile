@@ -295,6 +295,14 @@ RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
 RUN python /build/edit_source.py /src/torch/cmake/Dependencies.cmake --count 1 \
         --match='# ---[ Onnx' \
         --replacement='list(APPEND Caffe2_DEPENDENCY_LIBS uv) #'
+# CUDA 11.8 has only the C header of NVTX 3, which is all that the profiler uses.
+RUN python /build/edit_source.py /src/torch/torch/csrc/profiler/stubs/cuda.cpp --count 1 \
+        --match=nvtx3.hpp \
+        --replacement=nvToolsExt.h
+# It is also all that NVTX's bindings use.
+RUN python /build/edit_source.py /src/torch/torch/csrc/cuda/shared/nvtx.cpp --count 1 \
+        --match=nvtx3.hpp \
+        --replacement=nvToolsExt.h
 # Without TensorPipe, importing torch.distributed.rpc would fail, and `import torch` with it.
 RUN python /build/edit_source.py /src/torch/torch/distributed/rpc/__init__.py --count 1 \
         --match='hasattr(torch._C, "_rpc_init")' \

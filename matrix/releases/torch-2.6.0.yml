@@ -275,6 +275,16 @@ variants:
             match: "# ---[ Onnx"
             replacement: "list(APPEND Caffe2_DEPENDENCY_LIBS uv) #"
             count: 1
+          - reason: CUDA 11.8 has only the C header of NVTX 3, which is all that the profiler uses.
+            file: torch/csrc/profiler/stubs/cuda.cpp
+            match: nvtx3.hpp
+            replacement: nvToolsExt.h
+            count: 1
+          - reason: It is also all that NVTX's bindings use.
+            file: torch/csrc/cuda/shared/nvtx.cpp
+            match: nvtx3.hpp
+            replacement: nvToolsExt.h
+            count: 1
           - reason: Without TensorPipe, importing torch.distributed.rpc would fail, and `import torch` with it.
             file: torch/distributed/rpc/__init__.py
             match: hasattr(torch._C, "_rpc_init")
