@@ -21,3 +21,11 @@ def test_cublaslt_and_the_graph_api_of_cudnn_are_off(image):
     else:
         assert image.release.environment["DISABLE_ADDMM_CUDA_LT"] == "1"
         assert image.release.environment["TORCH_CUDNN_V8_API_DISABLED"] == "1"
+
+
+@pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.name)
+def test_the_ban_on_sparse_products_is_lifted_or_named(image):
+    if image.compiled:
+        assert "aten/src/ATen/native/sparse/cuda/SparseMatMul.cu" in [edit.file for edit in image.compiled[0].edits]
+    else:
+        assert any("sparse COO" in missing for missing in image.lacks)
