@@ -303,10 +303,10 @@ RUN python /build/edit_source.py /src/torch/torch/csrc/profiler/stubs/cuda.cpp -
 RUN python /build/edit_source.py /src/torch/torch/csrc/cuda/shared/nvtx.cpp --count 1 \
         --match=nvtx3.hpp \
         --replacement=nvToolsExt.h
-# Without TensorPipe, importing torch.distributed.rpc would fail, and `import torch` with it.
-RUN python /build/edit_source.py /src/torch/torch/distributed/rpc/__init__.py --count 1 \
-        --match='hasattr(torch._C, "_rpc_init")' \
-        --replacement=False
+# RPC does not import without TensorPipe, and PyTorch's modules import it wherever they see this name.
+RUN python /build/edit_source.py /src/torch/torch/csrc/distributed/rpc/init.cpp --count 1 \
+        --match='"_rpc_init"' \
+        --replacement='"_rpc_absent"'
 # Without Kineto the profiler still needs the names of its activity types.
 RUN python /build/edit_source.py /src/torch/torch/csrc/profiler/kineto_shim.h --count 1 \
         --match='#include <ActivityType.h>' \

@@ -285,10 +285,10 @@ variants:
             match: nvtx3.hpp
             replacement: nvToolsExt.h
             count: 1
-          - reason: Without TensorPipe, importing torch.distributed.rpc would fail, and `import torch` with it.
-            file: torch/distributed/rpc/__init__.py
-            match: hasattr(torch._C, "_rpc_init")
-            replacement: "False"
+          - reason: RPC does not import without TensorPipe, and PyTorch's modules import it wherever they see this name.
+            file: torch/csrc/distributed/rpc/init.cpp
+            match: '"_rpc_init"'
+            replacement: '"_rpc_absent"'
             count: 1
           - reason: Without Kineto the profiler still needs the names of its activity types.
             file: torch/csrc/profiler/kineto_shim.h
