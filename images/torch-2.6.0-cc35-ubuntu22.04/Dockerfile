@@ -451,7 +451,7 @@ RUN echo /opt/libraries/lib >/etc/ld.so.conf.d/legacy-gpu-libraries.conf && ldco
 FROM packages AS runtime
 # A later `pip install` must fail rather than replace what runs on this card.
 RUN pip check && mkdir /etc/uv \
-    && printf '%s\n' torch==2.6.0 torchaudio==2.6.0 torchvision==0.21.0 >/etc/uv/constraints.txt \
+    && printf '%s\n' 'numpy<3' torch==2.6.0 torchaudio==2.6.0 torchvision==0.21.0 >/etc/uv/constraints.txt \
     && cp /etc/uv/constraints.txt /etc/pip-constraints.txt \
     # The published wheels have the same versions, and a new virtual environment would take them.
     && echo 'no-binary-package = ["torch", "torchvision", "torchaudio"]' >/etc/uv/uv.toml \
@@ -519,7 +519,7 @@ COPY --from=nvcc /usr/local/cuda /usr/local/cuda
 ENV PATH=$PATH:/usr/local/cuda/bin
 # A later `pip install` must fail rather than replace what runs on this card.
 RUN pip check && mkdir /etc/uv \
-    && printf '%s\n' torch==2.6.0 torchaudio==2.6.0 torchvision==0.21.0 >/etc/uv/constraints.txt \
+    && printf '%s\n' 'numpy<3' torch==2.6.0 torchaudio==2.6.0 torchvision==0.21.0 >/etc/uv/constraints.txt \
     && cp /etc/uv/constraints.txt /etc/pip-constraints.txt \
     # The published wheels have the same versions, and a new virtual environment would take them.
     && echo 'no-binary-package = ["torch", "torchvision", "torchaudio"]' >/etc/uv/uv.toml \

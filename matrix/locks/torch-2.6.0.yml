@@ -2,7 +2,7 @@
 format: 1
 lists:
   build_pip for Python 3.12:
-    digest: 31824a22945cb651
+    digest: 42057c0c9b30acee
     glibc: '2.35'
     pins:
     - cmake==3.31.10
@@ -11,7 +11,7 @@ lists:
     - pyyaml==6.0.5
     - typing-extensions==4.16.0
   pip for Python 3.12:
-    digest: 686cdf302feb7c96
+    digest: 70b4865566cb8549
     glibc: '2.35'
     pins:
     - cffi==2.1.1

@@ -15,6 +15,7 @@ conda_libraries:
   - magma=2.7.2=h2cf16e7_3
   - nccl=2.27.3.1=h03a54cd_0
 pip: [filelock, fsspec, jinja2, networkx, numpy>=2, pillow, soundfile, sympy==1.13.1, typing-extensions]
+pip_constraints: [numpy<3]
 environment: kepler
 installed_edits: [no-bfloat16, cudnn-switch]
 build_pip: [cmake<4, ninja, numpy>=2, pyyaml, typing-extensions]

@@ -17,3 +17,10 @@ def test_no_companion_of_a_framework_is_left_to_pip(image):
     companions = {"torch": {"torch", "torchvision", "torchaudio"}, "tensorflow": {"tensorflow", "keras"}}
     assert companions.get(image.framework, set()) <= names([*image.guard, *image.release.limits])
     assert image.pip_constrains_builds == (image.python in ("3.4", "3.6", "3.7", "3.8", "3.9"))
+
+
+@pytest.mark.parametrize(
+    "image", [image for image in IMAGES if image.framework != "cuda"], ids=lambda image: image.name
+)
+def test_numpy_stays_at_an_abi_that_the_framework_was_compiled_for(image):
+    assert "numpy" in names(image.guard)
