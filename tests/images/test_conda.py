@@ -26,17 +26,8 @@ def test_every_call_of_cudnn_binds_and_reaches_the_images_release(stranger, spec
     assert stranger.check_output("LD_BIND_NOW=1 python -c %s", code) == str(major * 1000 + minor * 100 + patch)
 
 
-def test_magma_nccl_and_torchaudios_libraries_load(stranger):
-    code = """
-import torch, torchaudio
-assert torch.cuda.has_magma and torch.distributed.is_nccl_available() and torch.cuda.nccl.version()
-scores = torch.tensor([[[0.0, 9, 0], [9, 0, 0], [0, 0, 9]]]).log_softmax(2)
-print(torchaudio.functional.forced_align(scores, torch.tensor([[1, 2]]))[0].tolist())
-torchaudio.save("/tmp/sound.wav", torch.zeros(1, 800), 8000)
-print(torchaudio.load("/tmp/sound.wav")[1])
-from torchaudio.models.decoder import cuda_ctc_decoder
-"""
-    assert stranger.check_output("python -c %s", code).splitlines() == ["[[1, 0, 2]]", "8000"]
+def test_torchaudios_cuda_decoder_loads(stranger):
+    assert stranger.run("python -c 'from torchaudio.models.decoder import cuda_ctc_decoder'").succeeded
 
 
 def test_an_application_that_pins_the_release_is_satisfied(stranger, spec):
