@@ -4,3 +4,7 @@ kepler:
   DISABLE_ADDMM_CUDA_LT: "1"
   TORCHDYNAMO_DISABLE: "1"
   TORCH_CUDNN_V8_API_DISABLED: "1"
+
+no-addr2line:
+  # PyTorch forks for this tool to name the frames of a C++ traceback, and hangs where it is missing.
+  TORCH_DISABLE_ADDR2LINE: "1"

@@ -316,6 +316,7 @@ RUN --mount=type=secret,id=ca \
     --mount=type=bind,source=build/online,target=/tmp/online \
     --mount=type=bind,source=build/apt-install,target=/tmp/apt-install \
     sh /tmp/online sh /tmp/apt-install \
+        binutils \
         libgomp1 \
         libjpeg-turbo8 \
         libopenblas0-openmp \

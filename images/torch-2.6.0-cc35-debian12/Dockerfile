@@ -473,7 +473,7 @@ RUN --mount=type=secret,id=ca \
         psutil==7.2.2 \
         pytest==7.4.4 \
         pyyaml==6.0.5 \
-        scipy==1.18.1
+        scipy==1.16.3
 
 FROM scratch AS upstream-tests
 COPY --from=source /src/torch/test /test
@@ -559,6 +559,7 @@ RUN pip check && mkdir /etc/uv \
 ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
+    TORCH_DISABLE_ADDR2LINE=1 \
     TORCHDYNAMO_DISABLE=1
 COPY --chmod=755 runtime/entrypoint runtime/selftest /usr/local/bin/
 # Any user id gets a home and a working folder that it can write to.
@@ -628,6 +629,7 @@ RUN pip check && mkdir /etc/uv \
 ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
+    TORCH_DISABLE_ADDR2LINE=1 \
     TORCHDYNAMO_DISABLE=1
 COPY --chmod=755 runtime/entrypoint runtime/selftest /usr/local/bin/
 # Any user id gets a home and a working folder that it can write to.

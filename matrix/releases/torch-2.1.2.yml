@@ -42,7 +42,8 @@ compile:
 variants:
   ubuntu22.04:
     build_apt: [libjpeg-dev, libopenblas-openmp-dev, libpng-dev, make]
-    runtime_apt: [libgomp1, libjpeg-turbo8, libopenblas0-openmp, libpng16-16]
+    # This release hangs on a C++ traceback without addr2line, and has no switch for it.
+    runtime_apt: [binutils, libgomp1, libjpeg-turbo8, libopenblas0-openmp, libpng16-16]
     sources:
       torch:
         urls:

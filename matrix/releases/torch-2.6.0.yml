@@ -16,7 +16,7 @@ conda_libraries:
   - nccl=2.27.3.1=h03a54cd_0
 pip: [filelock, fsspec, jinja2, networkx, numpy>=2, pillow, soundfile, sympy==1.13.1, typing-extensions]
 pip_constraints: [numpy<3]
-environment: kepler
+environment: [kepler, no-addr2line]
 installed_edits: [no-bfloat16, cudnn-switch]
 build_pip: [cmake<4, ninja, numpy>=2, pyyaml, typing-extensions]
 compile:
@@ -152,7 +152,8 @@ upstream_tests:
     - psutil==7.2.2
     - pytest==7.4.4
     - pyyaml==6.0.5
-    - scipy==1.18.1
+    # In 1.18.1, kstest passes its arguments to the wrong function.
+    - scipy==1.16.3
 variants:
   debian12:
     lacks: [torch.distributed.rpc.]

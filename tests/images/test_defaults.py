@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from packaging.version import Version
 
 A_CARD = """
 import sys, types, torch
@@ -18,6 +19,10 @@ cudnn.enabled = True
 with cudnn.flags(enabled=True):
     print(cudnn.enabled)
 print(cudnn.enabled)
+"""
+NAME_CPP_FRAMES = """
+from torch._C._profiler import gather_traceback, symbolize_tracebacks
+print(symbolize_tracebacks([gather_traceback(python=False, script=False, cpp=True)]))
 """
 
 
@@ -49,3 +54,9 @@ def test_torch_compile_runs_the_function_as_it_is(stranger, spec):
         pytest.skip("the release leaves torch.compile alone")
     code = "import torch; twice = lambda x: x * 2; print(torch.compile(twice, fullgraph=True) is twice)"
     assert stranger.check_output("python -c %s", code) == "True"
+
+
+def test_a_cpp_traceback_gets_its_names(stranger, spec):
+    if spec.framework != "torch" or Version(spec.version) < Version("2.1"):
+        pytest.skip("the framework names no C++ frames")
+    assert "gather" in stranger.check_output("timeout 120 python -c %s", NAME_CPP_FRAMES)

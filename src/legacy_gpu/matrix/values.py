@@ -83,7 +83,9 @@ FlagName = Annotated[
     str,
     _shaped(r"(USE|BUILD|TORCHVISION_USE)_[A-Z0-9_]+|BLAS|FORCE_CUDA|ONNX_NAMESPACE", "a build switch", "USE_NCCL"),
 ]
-_SETTING = r"(PYTORCH|TF|CUPY)_(USE|JIT|ENABLE|DISABLE|SKIP)_[A-Z0-9_]+|TORCH[A-Z0-9_]*_DISABLED?|DISABLE_ADDMM_CUDA_LT"
+_SETTING = (
+    r"((PY)?TORCH|TF|CUPY)_(USE|JIT|ENABLE|DISABLE|SKIP)_[A-Z0-9_]+|TORCH[A-Z0-9_]*_DISABLED?|DISABLE_ADDMM_CUDA_LT"
+)
 SettingName = Annotated[str, _shaped(_SETTING, "a setting", "TF_USE_CUDNN")]
 Symbol = Annotated[str, _shaped(r"[A-Za-z_]\w*", "a function's name", "cudnnCreate")]
 FlagValue = Annotated[str, _shaped(r"\w[\w.]*", "a switch's value", "0, 1 or OpenBLAS")]
