@@ -14,6 +14,10 @@ class FailedError(LegacyGpuError):
     """A build, audit or test failed."""
 
 
+class UnmetError(FailedError):
+    """An image cannot take the packages asked for, on any machine."""
+
+
 class UsageError(LegacyGpuError):
     """A flag or the matrix is wrong."""
 

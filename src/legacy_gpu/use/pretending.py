@@ -1,6 +1,5 @@
 """`test --pretend-card`: runs the self-test's workloads, and the applications' jobs, on the pretend card."""
 
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +11,6 @@ from legacy_gpu.engine import client
 from legacy_gpu.engine.run_line import Mount
 from legacy_gpu.errors import FailedError, UsageError
 from legacy_gpu.gpu.capability import Capability
-from legacy_gpu.host import processes
 from legacy_gpu.matrix.applications import Application
 from legacy_gpu.matrix.spec import ImageSpec
 from legacy_gpu.use import run as running
@@ -36,14 +34,12 @@ def job_output(subject: Subject, card: PretendCard, layer_tag: str, application:
     request = running.Request(plan=[subject.image], command=command, variables=variables)
     line = running.line_for(subject.engine, layer_tag, None, request)
     mounts = [*line.mounts, *(Mount(outside=outside, inside=inside) for inside, outside in card.mounts.items())]
-    line = replace(line, folder=trials.JOBS, mounts=mounts, has_terminal=False, is_offline=application.trial.offline)
     log_file = paths.state("logs", f"{subject.image.name}-{application.name}-pretend-card.log")
     console.say(f"  Running {application.name}. Logging to {log_file}")
-    words = [client.any_client(), *line.words[1:]]
-    with log_file.open("wb") as log, processes.started(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as job:
-        if status := job.wait():
-            raise FailedError(f"The job of {application.name} ended with status {status}.", f"See {log_file}.")
-    return log_file.read_text(encoding="utf-8", errors="replace")
+    status, output = trials.run_job(replace(line, mounts=mounts), application, log_file)
+    if status:
+        raise FailedError(f"The job of {application.name} ended with status {status}.", f"See {log_file}.")
+    return output
 
 
 def run(request: Request) -> None:

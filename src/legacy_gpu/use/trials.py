@@ -1,6 +1,7 @@
 """`test --apps`: installs each known application as `run --with` does, and has it do a job whose result is checked."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Sequence
@@ -13,7 +14,8 @@ from legacy_gpu.engine import client, containers
 from legacy_gpu.engine.client import Engine
 from legacy_gpu.engine.containers import GpuMode
 from legacy_gpu.engine.images import LocalImage
-from legacy_gpu.errors import FailedError, HostError, UsageError
+from legacy_gpu.engine.run_line import RunLine
+from legacy_gpu.errors import FailedError, HostError, UnmetError, UsageError
 from legacy_gpu.evidence.records import Trial
 from legacy_gpu.host import processes
 from legacy_gpu.matrix import applications
@@ -24,7 +26,7 @@ from legacy_gpu.use.layer import building, recipe
 from legacy_gpu.use.layer.contents import Contents
 
 JOBS = paths.IMAGE_TESTS / "apps"
-_REPORT = "report "
+_REPORT, _ERROR = "report ", "error "
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,21 +59,37 @@ def layer_for(engine: Engine, image: ImageSpec, local: LocalImage, application: 
     return layer
 
 
+def run_job(line: RunLine, application: Application, log_file: Path) -> tuple[int, str]:
+    """Its exit status and its output."""
+    line = replace(line, folder=JOBS, has_terminal=False, is_offline=application.trial.offline)
+    words = [client.any_client(), *line.words[1:]]
+    log_file.parent.mkdir(parents=True, exist_ok=True)
+    with log_file.open("wb") as log, processes.started(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as job:
+        status = job.wait()
+    if status == os.EX_TEMPFAIL:
+        raise FailedError(
+            f"The model for {application.name} did not download, which says nothing about the image.",
+            f"See {log_file}. Try again later, or choose the others with --app.",
+        )
+    return status, log_file.read_text(encoding="utf-8", errors="replace")
+
+
+def _marked(lines: list[str], mark: str) -> list[str]:
+    return [line.removeprefix(mark) for line in lines if line.startswith(mark)]
+
+
 def _job(engine: Engine, layer: recipe.Layer, application: Application, gpu: GpuMode | None) -> Trial:
     device = "cuda" if gpu else "cpu"
     command = ["python", "-B", *job_arguments(application, device)]
     line = running.line_for(engine, layer.tag, gpu, running.Request(plan=[layer.image], command=command))
-    line = replace(line, folder=JOBS, has_terminal=False, is_offline=application.trial.offline)
     log_file = paths.state("logs", f"{layer.image.name}-{application.name}-{device}.log")
-    log_file.parent.mkdir(parents=True, exist_ok=True)
     console.say(f"Running {application.name} on the {'GPU' if gpu else 'CPU'}. Logging to {log_file}")
-    words, began = [client.any_client(), *line.words[1:]], time.monotonic()
-    with log_file.open("wb") as log, processes.started(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log) as job:
-        status = job.wait()
-    lines = log_file.read_text(encoding="utf-8", errors="replace").strip().splitlines()
-    reports = [line.removeprefix(_REPORT) for line in lines if line.startswith(_REPORT)]
+    began = time.monotonic()
+    status, output = run_job(line, application, log_file)
+    lines = output.strip().splitlines()
+    reports = _marked(lines, _REPORT)
     if status or not reports:
-        return Trial(passed=False, result=lines[-1][:200] if lines else f"exit status {status}")
+        return Trial(passed=False, result=(_marked(lines, _ERROR) or lines or [f"exit status {status}"])[-1][:200])
     return Trial(passed=True, seconds=round(time.monotonic() - began), **json.loads(reports[-1]))
 
 
@@ -80,7 +98,7 @@ def _try(
 ) -> dict[str, Trial]:
     try:
         layer = layer_for(engine, image, local, application)
-    except FailedError as error:
+    except UnmetError as error:
         console.say(str(error), stderr=True)
         return {application.name: Trial(passed=False, result="it could not be installed")}
     trials = {application.name: _job(engine, layer, application, None)}
@@ -96,14 +114,20 @@ def run(request: Request) -> None:
         raise UsageError("The applications need PyTorch, which no selected image has.", "Try --framework torch.")
 
     engine = client.connect()
-    rows = []
+    rows, without_result = [], []
     for image, local in testing.built(engine, selected, all_must_exist=request.all_must_exist):
         access = containers.gpu_access(engine, local.id)
         if request.require_gpu and not access.mode:
             raise HostError(f"{image.tag} gets no GPU: {access.why_not}", "`legacy-gpu doctor` says what is missing.")
         for application in wanted:
             console.say(f"\nTrying {application.name} in {image.tag}", style="bold")
-            trials = _try(engine, image, local, application, access.mode)
+            try:
+                trials = _try(engine, image, local, application, access.mode)
+            except FailedError as error:
+                # Of this machine or its network, so the record stays as it is.
+                console.say(str(error), stderr=True)
+                without_result.append(f"{application.name} in {image.tag}")
+                continue
             recording.keep(image, local, request.publish_to, applications=trials)
             rows += [(image.tag, key, trial) for key, trial in trials.items()]
     console.say()
@@ -114,5 +138,8 @@ def run(request: Request) -> None:
             for tag, key, t in rows
         ],
     )
+    faults = [f"No result for {name}." for name in without_result]
     if failed := sum(not trial.passed for _, _, trial in rows):
-        raise FailedError(f"{failed} of {len(rows)} jobs failed.", "Their logs are named above.")
+        faults.append(f"{failed} of {len(rows)} jobs failed.")
+    if faults:
+        raise FailedError("\n".join(faults), "Their logs are named above.")

@@ -125,8 +125,14 @@ def test_an_application_does_its_job_and_reaches_the_catalogue(run, engine, name
     matrix = load(write_matrix(tmp_path, data))
     image = next(image for image in matrix.images if (image.framework, image.version) == ("torch", "2.0.1"))
     with images.also_named(engine, images.find(engine, shlex.split(made.stdout)[-1]).id, image.tag):
-        result = cli("test", "--matrix", matrix.path, "--image", image.tag, "--app", "timm", "--record")
+        command = ("test", "--matrix", matrix.path, "--image", image.tag, "--app", "timm", "--record")
+        result = cli(*command)
+        empty = str(tmp_path / "empty")
+        offline = cli(*command, HF_HUB_OFFLINE="1", HF_HUB_CACHE=empty, LEGACY_GPU_HOME=empty)
     assert result.returncode == 0, result.stdout + result.stderr
+    assert offline.returncode == 1
+    assert "The model for timm did not download" in offline.stderr
+    # That left the pass standing.
     trial = json.loads((matrix.images_folder / image.name / "evidence.json").read_text())["applications"]["timm"]
     assert "clock" in trial["result"]
     (row,) = catalogue.page(matrix.images, matrix.images_folder).partition("## Applications")[2].splitlines()[-1:]

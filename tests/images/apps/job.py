@@ -5,6 +5,7 @@ import os
 import resource
 import sys
 import tempfile
+import traceback
 from importlib.metadata import version
 
 import torch
@@ -12,6 +13,24 @@ import torch
 DEVICE = sys.argv[1]
 os.chdir(tempfile.mkdtemp())
 torch.manual_seed(0)
+
+
+def is_of_a_download(error):
+    if error is None:
+        return False
+    kind = type(error)
+    is_the_clients = kind.__module__.startswith(("httpx", "requests.")) or kind.__name__ == "OfflineModeIsEnabled"
+    return is_the_clients or is_of_a_download(error.__cause__ or error.__context__)
+
+
+def report_error(kind, error, trace):
+    traceback.print_exception(kind, error, trace)
+    if is_of_a_download(error):
+        sys.exit(os.EX_TEMPFAIL)
+    print("\nerror " + f"{kind.__name__}: {error}".splitlines()[0])
+
+
+sys.excepthook = report_error
 
 
 def finish(result, *models):

@@ -5,7 +5,6 @@ import os
 import re
 import signal
 import sys
-import traceback
 from pathlib import Path
 
 import functions
@@ -37,7 +36,8 @@ try:
     # Optimised, which drops the job's assertions about its results.
     exec(compile(job.read_text(), job.name, "exec", optimize=1), {"__name__": "__main__"})
 except (Exception, EndlessError) as error:
-    traceback.print_exc()
+    # The job's own hook, which leaves if its model did not download.
+    sys.excepthook(*sys.exc_info())
     detail = f"{type(error).__name__}: {error}".splitlines()[0]
     # Any other error is what an application makes of results that are all zero.
     status = "failed" if OF_THE_CARD.search(detail) else "stopped"

@@ -12,7 +12,7 @@ from legacy_gpu.engine import client, images
 from legacy_gpu.engine.buildkit import BuildFailedError, BuildKit, Job
 from legacy_gpu.engine.client import Engine
 from legacy_gpu.engine.images import LocalImage
-from legacy_gpu.errors import FailedError, HostError
+from legacy_gpu.errors import HostError, UnmetError
 from legacy_gpu.host import network
 from legacy_gpu.recipe import labels
 from legacy_gpu.use.layer import findings
@@ -40,7 +40,7 @@ def _alone(layer: Layer) -> Iterator[None]:
 def _devel_base(engine: Engine, layer: Layer, local: LocalImage, package: str) -> LocalImage:
     devel = replace(layer.image, devel=True)
     if not devel.has_devel:
-        raise FailedError(
+        raise UnmetError(
             f"{package} must be compiled, and {layer.image.tag} has no devel image to do that in.",
             "Choose a release that has a wheel with --with 'NAME==VERSION', or another image.",
         )

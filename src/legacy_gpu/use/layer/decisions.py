@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from packaging.specifiers import SpecifierSet
 
-from legacy_gpu.errors import FailedError, UsageError
+from legacy_gpu.errors import UnmetError, UsageError
 from legacy_gpu.use.layer import sources
 from legacy_gpu.use.layer.policy import Policy
 from legacy_gpu.use.layer.wishes import Entry, Option, Wish
@@ -66,7 +66,7 @@ def _admitted(wish: Wish, policy: Policy, notes: list[str]) -> Wish | None:
         note(f"not taking {wish}, as {need.reason}")
         return replace(wish, versions=SpecifierSet(), location="", hashes=())
     if (limit := policy.limits.get(wish.name)) and limit.shuts_out(wish.versions) and not wish.is_constraint:
-        raise FailedError(
+        raise UnmetError(
             f"{wish.origin} asks for {wish}, but this image runs only {limit.constraint}. {limit.reason}",
             f"Give --with '{limit.constraint}', which replaces a file's line, or take an image with a newer framework.",
         )

@@ -2,7 +2,7 @@
 
 import re
 
-from legacy_gpu.errors import FailedError
+from legacy_gpu.errors import FailedError, UnmetError
 from legacy_gpu.use.layer.decisions import shown
 
 # How templates/layer/install.py marks the installer's last words.
@@ -36,16 +36,16 @@ class Failure:
     def explained(self) -> FailedError:
         lines = self._last_words
         if self._unknown_apt:
-            return FailedError(f"apt: {self._unknown_apt[1].strip()}.", "Give --apt a package of the image's OS.")
+            return UnmetError(f"apt: {self._unknown_apt[1].strip()}.", "Give --apt a package of the image's OS.")
         if any(_PACKAGE.search(line) or "build backend" in line for line in lines):
             telling = list(dict.fromkeys(filter(_TELLING.search, lines)))
-            return FailedError(
+            return UnmetError(
                 f"{self.package} could not be built from its source:" + _quoted(telling[:8]),
                 "Choose a release that has a wheel with --with 'NAME==VERSION', or add what it lacks with --apt.",
             )
         start = next((index for index, line in enumerate(lines) if _CONFLICT.search(line)), None)
         if start is not None:
-            return FailedError(
+            return UnmetError(
                 "The requirements cannot be met in this image:" + _quoted(lines[start:][:20]),
                 "Check the names. To change a version, give --with 'NAME==VERSION', which replaces a file's line.",
             )
