@@ -324,6 +324,7 @@ ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     PYTORCH_SKIP_CUDNN_COMPATIBILITY_CHECK=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
+    TORCH_DISABLE_ADDR2LINE=1 \
     TORCHDYNAMO_DISABLE=1
 COPY --chmod=755 runtime/entrypoint runtime/selftest /usr/local/bin/
 # Any user id gets a home and a working folder that it can write to.
@@ -393,6 +394,7 @@ ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     PYTORCH_SKIP_CUDNN_COMPATIBILITY_CHECK=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
+    TORCH_DISABLE_ADDR2LINE=1 \
     TORCHDYNAMO_DISABLE=1
 COPY --chmod=755 runtime/entrypoint runtime/selftest /usr/local/bin/
 # Any user id gets a home and a working folder that it can write to.

@@ -39,6 +39,7 @@ cudnn_forwarding:
     cudnnSetCTCLossDescriptor_v9: cudnnSetCTCLossDescriptor_v8
 environment:
   - kepler
+  - no-addr2line
   - PYTORCH_SKIP_CUDNN_COMPATIBILITY_CHECK: "1"
 installed_edits:
   - no-bfloat16
