@@ -155,6 +155,8 @@ RUN --mount=type=secret,id=ca \
         numpy==1.18.5 \
         six==1.17.0
 COPY --chmod=755 build/cached-compiler build/compile_wheel.py /usr/local/bin/
+# Some CMake files put any ccache that they find in the launcher's place, and their jobs would miss the ledger.
+RUN mkdir -p /usr/local/libexec && mv "$(command -v ccache)" /usr/local/libexec/
 # Letting gcc use 1 GB before it collects garbage shortens the compile.
 ENV CCACHE_COMPILERCHECK=content \
     CCACHE_DIR=/ccache \

@@ -159,6 +159,8 @@ RUN --mount=type=secret,id=ca \
         six==1.17.0 \
         typing-extensions==4.13.2
 COPY --chmod=755 build/cached-compiler build/compile_wheel.py /usr/local/bin/
+# Some CMake files put any ccache that they find in the launcher's place, and their jobs would miss the ledger.
+RUN mkdir -p /usr/local/libexec && mv "$(command -v ccache)" /usr/local/libexec/
 # Letting gcc use 1 GB before it collects garbage shortens the compile.
 ENV CCACHE_COMPILERCHECK=content \
     CCACHE_DIR=/ccache \
@@ -273,7 +275,7 @@ ENV BUILD_CTC_DECODER=0 \
 # A package's preflight and its compile both start from its `prepared` stage, so they have one environment.
 FROM prepared-magma AS preflight-magma
 COPY --chmod=755 build/offline /usr/local/bin/
-COPY --chmod=755 build/dry-compiler /usr/local/bin/ccache
+COPY --chmod=755 build/dry-compiler /usr/local/libexec/ccache
 ENV SAMPLES=/tmp
 RUN --mount=type=secret,id=jobs \
     offline python /usr/local/bin/compile_wheel.py magma-for-torch-1.10.2-cc30-ubuntu22.04 --job-memory-mib 3000 --find-cuda --script compile-magma \
@@ -290,9 +292,7 @@ RUN --mount=type=secret,id=jobs \
 FROM prepared-torchvision AS preflight-torchvision
 COPY --from=preflight-torch /src/torch/torch /opt/python/lib/python3.8/site-packages/torch
 COPY --chmod=755 build/offline /usr/local/bin/
-COPY --chmod=755 build/dry-compiler /usr/local/bin/ccache
-# A package's CMake files may look for ccache themselves, and in /usr first.
-COPY --chmod=755 build/dry-compiler /usr/bin/ccache
+COPY --chmod=755 build/dry-compiler /usr/local/libexec/ccache
 RUN --mount=type=secret,id=jobs \
     offline python /usr/local/bin/compile_wheel.py torchvision-0.11.3-cc30-ubuntu22.04 --job-memory-mib 3000 --extension \
     && touch /passed
@@ -300,9 +300,7 @@ RUN --mount=type=secret,id=jobs \
 FROM prepared-torchaudio AS preflight-torchaudio
 COPY --from=preflight-torch /src/torch/torch /opt/python/lib/python3.8/site-packages/torch
 COPY --chmod=755 build/offline /usr/local/bin/
-COPY --chmod=755 build/dry-compiler /usr/local/bin/ccache
-# A package's CMake files may look for ccache themselves, and in /usr first.
-COPY --chmod=755 build/dry-compiler /usr/bin/ccache
+COPY --chmod=755 build/dry-compiler /usr/local/libexec/ccache
 RUN --mount=type=secret,id=jobs \
     offline python /usr/local/bin/compile_wheel.py torchaudio-0.10.2-cc30-ubuntu22.04 --job-memory-mib 3000 \
     && touch /passed

@@ -135,6 +135,8 @@ RUN --mount=type=secret,id=ca \
         typing-extensions==4.16.0 \
         wheel==0.43.0
 COPY --chmod=755 build/cached-compiler build/compile_wheel.py /usr/local/bin/
+# Some CMake files put any ccache that they find in the launcher's place, and their jobs would miss the ledger.
+RUN mkdir -p /usr/local/libexec && mv "$(command -v ccache)" /usr/local/libexec/
 # Letting gcc use 1 GB before it collects garbage shortens the compile.
 ENV CCACHE_COMPILERCHECK=content \
     CCACHE_DIR=/ccache \
@@ -257,9 +259,7 @@ RUN --mount=type=secret,id=jobs \
 FROM prepared-torchvision AS preflight-torchvision
 COPY --from=preflight-torch /src/torch/torch /opt/python/lib/python3.10/site-packages/torch
 COPY --chmod=755 build/offline /usr/local/bin/
-COPY --chmod=755 build/dry-compiler /usr/local/bin/ccache
-# A package's CMake files may look for ccache themselves, and in /usr first.
-COPY --chmod=755 build/dry-compiler /usr/bin/ccache
+COPY --chmod=755 build/dry-compiler /usr/local/libexec/ccache
 RUN --mount=type=secret,id=jobs \
     offline python /usr/local/bin/compile_wheel.py torchvision-0.14.1-cc35-debian12 --job-memory-mib 3000 --extension \
     && touch /passed

@@ -142,6 +142,8 @@ RUN --mount=type=secret,id=ca \
         pyyaml==6.0.5 \
         typing-extensions==4.16.0
 COPY --chmod=755 build/cached-compiler build/compile_wheel.py /usr/local/bin/
+# Some CMake files put any ccache that they find in the launcher's place, and their jobs would miss the ledger.
+RUN mkdir -p /usr/local/libexec && mv "$(command -v ccache)" /usr/local/libexec/
 # Letting gcc use 1 GB before it collects garbage shortens the compile.
 ENV CCACHE_COMPILERCHECK=content \
     CCACHE_DIR=/ccache \
@@ -398,15 +400,13 @@ ENV BUILD_CTC_DECODER=0 \
 FROM prepared-torch AS preflight-torch
 COPY --chmod=755 build/offline build/preflight_torch.py build/torch_outline.py /usr/local/bin/
 RUN --mount=type=secret,id=jobs \
-    offline python /usr/local/bin/compile_wheel.py torch-2.6.0-cc35-debian12 --job-memory-mib 4000 --script preflight_torch.py \
+    offline python /usr/local/bin/compile_wheel.py torch-2.6.0-cc35-debian12 --job-memory-mib 3200 --script preflight_torch.py \
     && touch /passed
 
 FROM prepared-torchvision AS preflight-torchvision
 COPY --from=preflight-torch /src/torch/torch /opt/python/lib/python3.12/site-packages/torch
 COPY --chmod=755 build/offline /usr/local/bin/
-COPY --chmod=755 build/dry-compiler /usr/local/bin/ccache
-# A package's CMake files may look for ccache themselves, and in /usr first.
-COPY --chmod=755 build/dry-compiler /usr/bin/ccache
+COPY --chmod=755 build/dry-compiler /usr/local/libexec/ccache
 RUN --mount=type=secret,id=jobs \
     offline python /usr/local/bin/compile_wheel.py torchvision-0.21.0-cc35-debian12 --job-memory-mib 3000 --extension \
     && touch /passed
@@ -414,9 +414,7 @@ RUN --mount=type=secret,id=jobs \
 FROM prepared-torchaudio AS preflight-torchaudio
 COPY --from=preflight-torch /src/torch/torch /opt/python/lib/python3.12/site-packages/torch
 COPY --chmod=755 build/offline /usr/local/bin/
-COPY --chmod=755 build/dry-compiler /usr/local/bin/ccache
-# A package's CMake files may look for ccache themselves, and in /usr first.
-COPY --chmod=755 build/dry-compiler /usr/bin/ccache
+COPY --chmod=755 build/dry-compiler /usr/local/libexec/ccache
 RUN --mount=type=secret,id=jobs \
     offline python /usr/local/bin/compile_wheel.py torchaudio-2.6.0-cc35-debian12 --job-memory-mib 3000 \
     && touch /passed
@@ -434,7 +432,7 @@ ARG RECOMPILE=0
 RUN --mount=type=cache,id=legacy-gpu-ccache,target=/ccache \
     --mount=type=secret,id=ccache-remote \
     --mount=type=secret,id=jobs \
-    python /usr/local/bin/compile_wheel.py torch-2.6.0-cc35-debian12 --job-memory-mib 4000
+    python /usr/local/bin/compile_wheel.py torch-2.6.0-cc35-debian12 --job-memory-mib 3200
 
 FROM prepared-torchvision AS compile-torchvision
 RUN --mount=type=bind,from=compile-torch,source=/wheels,target=/tmp/wheels \

@@ -22,7 +22,7 @@ build_pip: [cmake<4, ninja, numpy>=2, pyyaml, typing-extensions]
 compile:
   torch:
     version: 2.6.0
-    job_memory_mib: 4000
+    job_memory_mib: 3200
     flags:
       - torch
       - BUILD_FUNCTORCH: "1"

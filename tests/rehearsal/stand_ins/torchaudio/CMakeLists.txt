@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.13)
 project(torchaudio C CXX)
 find_package(Torch REQUIRED)
+# The real torchaudio also takes a ccache over the launcher that it is given.
+find_program(OWN_LAUNCHER ccache)
+if(OWN_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${OWN_LAUNCHER})
+endif()
 add_library(audio SHARED audio.cpp)
 target_link_libraries(audio -Wl,--as-needed torch)
 install(TARGETS audio DESTINATION .)

@@ -18,5 +18,6 @@ assert os.environ["BUILD_SOX"] == os.environ["BUILD_KALDI"] == "0", "these downl
 folders = [f"-DCMAKE_PREFIX_PATH={torch.utils.cmake_prefix_path}", f"-DCMAKE_INSTALL_PREFIX={Path.cwd()}/torchaudio"]
 subprocess.check_call(["cmake", "-S.", "-Bbuild", "-GNinja", *folders])
 subprocess.check_call(["cmake", "--build", "build", "--target", "install"])
+assert "audio.cpp.o" in Path(os.environ["JOB_LEDGER"]).read_text(), "the compile bypassed the ledger"
 Path("torchaudio/version.py").write_text(f"__version__ = {version!r}\n")
 setup(name="torchaudio", version=version, packages=["torchaudio"], package_data={"torchaudio": ["*.so"]})
