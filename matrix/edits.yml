@@ -14,6 +14,13 @@ sparse-products:
     replacement: ""
     count: 1
 
+complex-dot:
+  - reason: OpenBLAS returns a complex dot product in another way than PyTorch assumes, which then reads 0. CBLAS is unambiguous.
+    file: aten/src/ATen/native/BlasKernel.cpp
+    match: AT_BLAS_USE_CBLAS_DOT()
+    replacement: "1"
+    count: 1
+
 accept-cc-3.0:
   - reason: Let torchvision and users' extensions compile for 3.0.
     file: torch/utils/cpp_extension.py

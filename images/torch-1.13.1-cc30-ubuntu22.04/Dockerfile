@@ -185,6 +185,10 @@ RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torch \
 RUN python /build/edit_source.py /src/torch/cmake/Codegen.cmake --count 4 \
         --match='if(CXX_AVX512_FOUND)' \
         --replacement='if(FALSE)'
+# OpenBLAS returns a complex dot product in another way than PyTorch assumes, which then reads 0. CBLAS is unambiguous.
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/BlasKernel.cpp --count 1 \
+        --match='AT_BLAS_USE_CBLAS_DOT()' \
+        --replacement=1
 # Let torchvision and users' extensions compile for 3.0.
 RUN python /build/edit_source.py /src/torch/torch/utils/cpp_extension.py --count 1 \
         --match='supported_arches = [' \

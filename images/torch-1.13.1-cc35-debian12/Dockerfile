@@ -170,6 +170,10 @@ RUN python /build/edit_source.py /src/torch/cmake/Codegen.cmake --count 4 \
 RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseMatMul.cu --count 1 \
         --match='prop->major >= 5 && ' \
         --replacement=''
+# OpenBLAS returns a complex dot product in another way than PyTorch assumes, which then reads 0. CBLAS is unambiguous.
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/BlasKernel.cpp --count 1 \
+        --match='AT_BLAS_USE_CBLAS_DOT()' \
+        --replacement=1
 # cuBLASLt is made for newer cards, so a product with a bias takes plain cuBLAS.
 RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/cuda/Blas.cpp --count 1 \
         --match='CUDA_VERSION >= 11040' \

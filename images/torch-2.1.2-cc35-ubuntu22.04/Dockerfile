@@ -164,6 +164,10 @@ RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torch \
 RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseMatMul.cu \
         --match='prop->major >= 5 && ' \
         --replacement=''
+# OpenBLAS returns a complex dot product in another way than PyTorch assumes, which then reads 0. CBLAS is unambiguous. (Unverified: the file itself has not been seen.)
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/BlasKernel.cpp \
+        --match='AT_BLAS_USE_CBLAS_DOT()' \
+        --replacement=1
 RUN --mount=type=secret,id=ca online python /build/fetch.py /src/torchvision \
         --git https://github.com/pytorch/vision \
         --tag v0.16.2 \

@@ -277,6 +277,10 @@ RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/Spa
 RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/SparseMatMul.cu --count 1 \
         --match='prop->major >= 5 && ' \
         --replacement=''
+# OpenBLAS returns a complex dot product in another way than PyTorch assumes, which then reads 0. CBLAS is unambiguous.
+RUN python /build/edit_source.py /src/torch/aten/src/ATen/native/BlasKernel.cpp --count 1 \
+        --match='AT_BLAS_USE_CBLAS_DOT()' \
+        --replacement=1
 # OpenTelemetry is a missing submodule that no file includes.
 RUN python /build/edit_source.py /src/torch/torch/CMakeLists.txt --count 1 \
         --match=opentelemetry::api \

@@ -32,7 +32,7 @@ compile:
     builder: findcuda
     job_memory_mib: 3000
     flags: [torch, torch-with-magma, torch-without-nccl]
-    edits: [accept-cc-3.0, no-ldg]
+    edits: [accept-cc-3.0, no-ldg, {use: complex-dot, count: null, unverified: true}]
   torchvision:
     version: 0.11.3
     job_memory_mib: 3000

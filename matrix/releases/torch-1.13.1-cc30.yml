@@ -30,6 +30,7 @@ compile:
       - USE_PYTORCH_QNNPACK: "0"
     edits:
       - no-avx-512
+      - complex-dot
       - accept-cc-3.0
       - {use: no-ldg, count: 1, unverified: false}
   torchvision:

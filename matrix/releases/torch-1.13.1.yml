@@ -21,6 +21,7 @@ compile:
     edits:
       - no-avx-512
       - sparse-products
+      - complex-dot
       - reason: cuBLASLt is made for newer cards, so a product with a bias takes plain cuBLAS.
         file: aten/src/ATen/native/cuda/Blas.cpp
         match: CUDA_VERSION >= 11040

@@ -28,7 +28,9 @@ compile:
         USE_EXPERIMENTAL_CUDNN_V8_API: "1"
         USE_MEM_EFF_ATTENTION: "0"
         USE_NCCL: "1"
-    edits: [{use: sparse-products, count: null, unverified: true}]
+    edits:
+      - {use: sparse-products, count: null, unverified: true}
+      - {use: complex-dot, count: null, unverified: true}
   torchvision:
     version: 0.16.2
     job_memory_mib: 3000

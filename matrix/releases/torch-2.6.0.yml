@@ -130,6 +130,7 @@ compile:
         replacement: "1"
         count: 3
       - sparse-products
+      - complex-dot
   torchvision:
     version: 0.21.0
     job_memory_mib: 3000

@@ -1,6 +1,7 @@
-"""The optional parts of a PyTorch that we compile or assemble: distributed training, MAGMA and torchaudio."""
+"""The optional parts of a PyTorch that we compile or assemble: distributed training, BLAS, MAGMA, torchaudio."""
 
 import pytest
+from packaging.version import Version
 
 IMPORT_EVERY_PACKAGE = """
 import importlib, pkgutil, torch.distributed
@@ -18,6 +19,12 @@ shared(torch.full((1, 1), 2.0 + 4 * rank)).sum().backward()
 torch.distributed.barrier()
 print(layer.weight.grad.item(), flush=True)
 torch.distributed.destroy_process_group()
+"""
+COMPLEX_DOT = """
+import torch
+for dtype in (torch.complex64, torch.complex128):
+    vector = torch.tensor([1 + 2j, 3j], dtype=dtype)
+    print(torch.dot(vector, vector).item(), torch.vdot(vector, vector).item())
 """
 ALIGN_SAVE_AND_LOAD = """
 import torch, torchaudio
@@ -54,6 +61,12 @@ def test_two_processes_average_their_gradients_through_gloo(with_distributed, st
     rank = "GLOO_SOCKET_IFNAME=lo timeout 120 python -c %s tcp://127.0.0.1:29500"
     gradients = stranger.check_output(f"{rank} 1 & {rank} 0 && wait $!", AVERAGE_GRADIENTS, AVERAGE_GRADIENTS)
     assert gradients.count("4.0") == 2
+
+
+def test_blas_returns_complex_dot_products(spec, stranger):
+    if Version(spec.version) < Version("1.7"):
+        pytest.skip("the release has no complex dot product")
+    assert stranger.check_output("python -c %s", COMPLEX_DOT).splitlines() == ["(-12+4j) (14+0j)"] * 2
 
 
 def test_magma_and_nccl_load(with_conda_parts, stranger):
