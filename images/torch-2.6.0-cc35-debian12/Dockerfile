@@ -471,7 +471,7 @@ RUN --mount=type=secret,id=ca \
     sh /tmp/online pip install --no-cache-dir --only-binary :all: \
         expecttest==0.3.0 \
         hypothesis==6.178.0 \
-        numpy==2.5.5 \
+        numpy==2.3.5 \
         psutil==7.2.2 \
         pytest==7.4.4 \
         pyyaml==6.0.5 \
@@ -492,7 +492,7 @@ RUN --mount=type=secret,id=ca \
         markupsafe==3.0.4 \
         mpmath==1.3.0 \
         networkx==3.7 \
-        numpy==2.5.5 \
+        numpy==2.3.5 \
         pillow==13.0.0 \
         pycparser==3.12 \
         soundfile==0.14.0 \

@@ -11,7 +11,7 @@ lists:
     - pyyaml==6.0.5
     - typing-extensions==4.16.0
   pip for Python 3.12:
-    digest: 70b4865566cb8549
+    digest: 0022c1ed2cef83e5
     glibc: '2.35'
     pins:
     - cffi==2.1.1
@@ -21,7 +21,7 @@ lists:
     - markupsafe==3.0.4
     - mpmath==1.3.0
     - networkx==3.7
-    - numpy==2.5.5
+    - numpy==2.3.5
     - pillow==13.0.0
     - pycparser==3.12
     - soundfile==0.14.0

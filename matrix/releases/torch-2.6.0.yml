@@ -14,7 +14,8 @@ conda_libraries:
   - libmagma=2.7.2=h09159a4_2
   - magma=2.7.2=h2cf16e7_3
   - nccl=2.27.3.1=h03a54cd_0
-pip: [filelock, fsspec, jinja2, networkx, numpy>=2, pillow, soundfile, sympy==1.13.1, typing-extensions]
+# From 2.4, NumPy needs SSE4.2, which a Phenom or a Core 2 lacks.
+pip: [filelock, fsspec, jinja2, networkx, "numpy>=2,<2.4", pillow, soundfile, sympy==1.13.1, typing-extensions]
 pip_constraints: [numpy<3]
 environment: [kepler, no-addr2line]
 installed_edits: [no-bfloat16, cudnn-switch]
@@ -149,7 +150,7 @@ upstream_tests:
   pip:
     - expecttest==0.3.0
     - hypothesis==6.178.0
-    - numpy==2.5.5
+    - numpy==2.3.5
     - psutil==7.2.2
     - pytest==7.4.4
     - pyyaml==6.0.5

@@ -54,7 +54,9 @@ def test_what_we_compiled_runs_without_avx(engine, image, spec, stub):
     if not engine.is_local:
         pytest.skip("the emulator cannot be mounted on another machine")
     qemu = shutil.which("qemu-x86_64-static") or pytest.skip("needs the package qemu-user-static")
-    command = ["/qemu", "-cpu", "phenom", "/opt/python/bin/python", "-c", EVERY_CHECK.format(framework=spec.framework)]
+    # As a container's first process, the emulator cannot end itself on an illegal instruction, and waits for ever.
+    emulator = ["timeout", "1h", "/qemu", "-cpu", "phenom"]
+    command = [*emulator, "/opt/python/bin/python", "-c", EVERY_CHECK.format(framework=spec.framework)]
     with containers.started(engine, image.id, command, mounts=stub | {"/qemu": Path(qemu).resolve()}) as container:
         assert container.wait()["StatusCode"] == 0, container.logs().decode()
         results = container.logs(stderr=False).decode().splitlines()
