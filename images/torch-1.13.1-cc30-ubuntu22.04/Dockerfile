@@ -372,6 +372,8 @@ RUN --mount=type=secret,id=ca \
         cffi==2.1.1 \
         charset-normalizer==3.5.3 \
         idna==3.22 \
+        jinja2==3.1.6 \
+        markupsafe==3.0.4 \
         numpy==1.26.4 \
         pillow==12.3.0 \
         pycparser==3.11 \

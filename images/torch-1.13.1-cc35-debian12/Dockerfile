@@ -321,6 +321,8 @@ RUN --mount=type=secret,id=ca \
         certifi==2026.10.19.post1 \
         charset-normalizer==3.5.3 \
         idna==3.22 \
+        jinja2==3.1.6 \
+        markupsafe==3.0.4 \
         numpy==1.26.4 \
         pillow==12.3.0 \
         requests==2.34.2 \

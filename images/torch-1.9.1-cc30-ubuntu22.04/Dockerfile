@@ -387,6 +387,8 @@ RUN --mount=type=secret,id=ca \
     --mount=type=bind,source=build/online,target=/tmp/online \
     sh /tmp/online pip install --no-cache-dir --no-deps --only-binary :all: \
         cffi==1.17.1 \
+        jinja2==3.1.6 \
+        markupsafe==2.1.5 \
         numpy==1.23.5 \
         pillow==9.5.0 \
         pycparser==2.23 \

@@ -13,13 +13,15 @@ lists:
     - typing-extensions==4.16.0
     - wheel==0.43.0
   pip for Python 3.10:
-    digest: bc78d6cf54d06c05
+    digest: a65708988b4bc291
     glibc: '2.35'
     pins:
     - certifi==2026.10.19.post1
     - cffi==2.1.1
     - charset-normalizer==3.5.3
     - idna==3.22
+    - jinja2==3.1.6
+    - markupsafe==3.0.4
     - numpy==1.26.4
     - pillow==12.3.0
     - pycparser==3.11

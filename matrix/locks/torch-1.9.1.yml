@@ -13,10 +13,12 @@ lists:
     - six==1.17.0
     - typing-extensions==4.13.2
   pip for Python 3.8:
-    digest: 3737483312efc712
+    digest: 89ece78ef0a15078
     glibc: '2.35'
     pins:
     - cffi==1.17.1
+    - jinja2==3.1.6
+    - markupsafe==2.1.5
     - numpy==1.23.5
     - pillow==9.5.0
     - pycparser==2.23

@@ -9,7 +9,8 @@ supports:
   cudnn: "7"
   python: ["3.7", "3.8", "3.9", "3.10"]
 disk_gib: 30
-pip: [numpy, pillow, requests, soundfile, typing-extensions]
+# For chat templates, transformers counts on the Jinja that PyTorch 2 would bring.
+pip: [jinja2, numpy, pillow, requests, soundfile, typing-extensions]
 pip_constraints: [numpy<2, setuptools<70]
 limits:
   diffusers<0.32: Later releases do not run on PyTorch 1.13.

@@ -6,7 +6,8 @@ supports:
   cudnn: "7"
   python: ["3.7", "3.8", "3.9", "3.10"]
 disk_gib: 30
-pip: [numpy, pillow, requests, typing-extensions]
+# For chat templates, transformers counts on the Jinja that PyTorch 2 would bring.
+pip: [jinja2, numpy, pillow, requests, typing-extensions]
 # The published torchaudio is linked to the published PyTorch.
 pip_constraints: [numpy<2, setuptools<70, torchaudio<0]
 limits:

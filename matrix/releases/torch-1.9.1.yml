@@ -8,7 +8,8 @@ supports:
   cudnn: "7"
   python: ["3.7", "3.8", "3.9"]
 disk_gib: 30
-pip: [numpy, pillow, soundfile, typing-extensions]
+# For chat templates, transformers counts on the Jinja that PyTorch 2 would bring.
+pip: [jinja2, numpy, pillow, soundfile, typing-extensions]
 # These releases use names that NumPy 1.24 and Pillow 10 removed.
 pip_constraints: [numpy<1.24, pillow<10, setuptools<=59.5.0]
 limits:

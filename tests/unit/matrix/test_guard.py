@@ -6,6 +6,7 @@ from support import ROOT
 from legacy_gpu.matrix.load import load
 
 IMAGES = [image for image in load(ROOT / "matrix.yml").images if image.is_first_os]
+FOR_TRANSFORMERS = [i for i in IMAGES if i.version.startswith("1.") and "transformers" in str(i.release.limits)]
 
 
 def names(constraints):
@@ -24,3 +25,8 @@ def test_no_companion_of_a_framework_is_left_to_pip(image):
 )
 def test_numpy_stays_at_an_abi_that_the_framework_was_compiled_for(image):
     assert "numpy" in names(image.guard)
+
+
+@pytest.mark.parametrize("image", FOR_TRANSFORMERS, ids=lambda image: image.name)
+def test_pytorch_1_comes_with_jinja_for_chat_templates(image):
+    assert "jinja2" in names(image.release.pip)
