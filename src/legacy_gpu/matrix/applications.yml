@@ -37,8 +37,9 @@ diffusers:
     - python
     - -c
     - >-
-      from diffusers import DDIMPipeline as P;
-      P.from_pretrained("google/ddpm-cifar10-32").to("cuda")().images[0].save("out.png")
+      from diffusers import DDIMPipeline as P, DDIMScheduler as S, UNet2DModel as U;
+      m = "google/ddpm-cifar10-32";
+      P(U.from_pretrained(m), S.from_pretrained(m)).to("cuda")().images[0].save("out.png")
   float32: no torch_dtype, where examples give float16 or bfloat16
 timm:
   purpose: Image classification

@@ -2,10 +2,12 @@
 
 import numpy
 import torch
-from diffusers import DDIMPipeline
+from diffusers import DDIMPipeline, DDIMScheduler, UNet2DModel
 from job import DEVICE, finish
 
-pipeline = DDIMPipeline.from_pretrained("google/ddpm-cifar10-32").to(DEVICE)
+MODEL = "google/ddpm-cifar10-32"
+# Loaded as a whole, diffusers 0.31 would not fetch safetensors from a repository that has no folders.
+pipeline = DDIMPipeline(UNet2DModel.from_pretrained(MODEL), DDIMScheduler.from_pretrained(MODEL)).to(DEVICE)
 (picture,) = pipeline(num_inference_steps=20, generator=torch.manual_seed(0), output_type="np").images
 assert picture.shape == (32, 32, 3)
 assert picture.std() > 0.05, "the picture is blank"
