@@ -98,7 +98,9 @@ def second_engine(folder):
         pytest.skip("starts an engine, as root")
     address = f"unix://{folder}/socket"
     settings = {"data-root": f"{folder}/data", "exec-root": f"{folder}/run", "pidfile": f"{folder}/pid"}
-    settings |= {"iptables": False, "containerd-namespace": folder.name, "containerd-plugins-namespace": folder.name}
+    # Not the folder's name, whose random underscores containerd may refuse.
+    namespace = f"test-{secrets.token_hex(4)}"
+    settings |= {"iptables": False, "containerd-namespace": namespace, "containerd-plugins-namespace": namespace}
     (folder / "settings.json").write_text(json.dumps(settings))
     # Its images are in memory, and go when it ends.
     in_memory = ["sh", "-c", 'mkdir "$0" && mount -t tmpfs tmpfs "$0" && exec "$@"', f"{folder}/data"]
