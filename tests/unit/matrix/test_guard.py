@@ -6,7 +6,6 @@ from support import ROOT
 from legacy_gpu.matrix.load import load
 
 IMAGES = [image for image in load(ROOT / "matrix.yml").images if image.is_first_os]
-FOR_TRANSFORMERS = [i for i in IMAGES if i.version.startswith("1.") and "transformers" in str(i.release.limits)]
 
 
 def names(constraints):
@@ -25,6 +24,9 @@ def test_no_companion_of_a_framework_is_left_to_pip(image):
 )
 def test_numpy_stays_at_an_abi_that_the_framework_was_compiled_for(image):
     assert "numpy" in names(image.guard)
+
+
+FOR_TRANSFORMERS = [i for i in IMAGES if i.version.startswith("1.") and "transformers" in names(i.release.limits)]
 
 
 @pytest.mark.parametrize("image", FOR_TRANSFORMERS, ids=lambda image: image.name)
