@@ -5,9 +5,7 @@ disk_gib: 6
 # Despite its name, this build has the Vulkan backend.
 conda: [llama.cpp=9222=cpu_mkl_h261e0c4_0]
 driver_capabilities: [compute, utility, graphics]
-in_place_of_audit: >-
-  The driver compiles Vulkan's shaders for the card. In place of the audit, the project's tests compare those shaders
-  with the CPU on Mesa's software driver, and `selftest` does so on the card.
+in_place_of_audit: Its Vulkan shaders are compared with the CPU on Mesa's software driver.
 lacks:
   - AVX in its CPU backend, so layers that do not fit on the card are slow.
 variants:

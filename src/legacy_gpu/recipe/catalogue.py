@@ -34,7 +34,13 @@ def _limits(images_folder: Path, variants: list[ImageSpec]) -> list[str]:
     limits += [f"Experimental. {first.experimental}"] if first.experimental else []
     limits += [f"No CUDA code to audit. {first.release.in_place_of_audit}"] if first.release.in_place_of_audit else []
     limits += [*first.release.notes, *(f"No {missing}" for missing in first.release.lacks)]
-    limits += [f"On {image.os}, no {missing}" for image in variants for missing in image.variant.lacks]
+    limits += [
+        f"On {image.os}, no {missing}"
+        for image in variants
+        # An OS may take another release file than the first one does.
+        for missing in (*image.release.lacks, *image.variant.lacks)
+        if missing not in first.release.lacks
+    ]
     limits += [
         f"On {image.os}, [PTX only](cc30.md): it needs driver {image.oldest_driver}"
         + (", and its first start is slow." if image.compiled else ".")

@@ -7,6 +7,7 @@ from support import ROOT, cli, frozen_data, frozen_matrix, write_matrix
 from legacy_gpu.choice import Selection, select
 from legacy_gpu.errors import UsageError
 from legacy_gpu.matrix.load import load
+from legacy_gpu.recipe import catalogue
 from legacy_gpu.recipe.render import render
 
 CATALOGUE = load(ROOT / "matrix.yml").images
@@ -111,3 +112,9 @@ def test_a_wrong_part_gets_one_clear_error(tmp_path, path, value, message):
         load(write_matrix(tmp_path, change(path, value)))
     assert message in str(caught.value)
     assert str(caught.value).count("matrix.yml:") == 1
+
+
+def test_the_catalogue_says_what_an_os_with_another_release_file_lacks():
+    text = catalogue.page(CATALOGUE, ROOT / "images")
+    assert "On debian12, no torchaudio.<br>On debian12, no MAGMA." in text
+    assert text.count("On debian12, no torchaudio.") == 1
