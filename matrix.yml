@@ -1,5 +1,5 @@
 # The images, for each compute capability. matrix/ holds the releases and the parts that they combine.
-# docs/matrix.md describes every key, and CONTRIBUTING.md how to add a release.
+# docs/matrix.md describes the keys, and CONTRIBUTING.md how to add a release.
 format: 2
 
 images:

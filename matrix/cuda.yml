@@ -1,4 +1,10 @@
 # For each CUDA release: its runtime libraries, and nvcc for images on each OS.
+#   conda or runfile   the runtime libraries, as pins or a download; up to 10.0, a runfile needs `perl_installer: true`
+#   apt                the packages that those need
+#   toolchains.OS      `gcc`, and nvcc as `debian_package` or `runfile`; `toolchains: "11.8"` takes another release's
+#     os               an older OS to compile on, with a runfile
+#     conda_gcc        conda requirements for the devel image's gcc, if the OS lacks it
+#     ptx_only         a newer `nvcc` writes PTX for sm_30, which needs that `driver`; there is then no devel image
 "7.5":
   runfile:
     urls:

@@ -1,4 +1,6 @@
 # Each cuDNN release has a build for each CUDA.
+#   for_cuda.CUDA         a download with headers and libraries; `lacks_license: true` if it has no licence text
+#   conda_for_cuda.CUDA   a conda pin in its place
 "4.0":
   for_cuda:
     "7.5":

@@ -1,4 +1,9 @@
-# The operating systems that images and toolchains stand on.
+# The operating systems that images and toolchains stand on, by ID and VERSION_ID of /etc/os-release.
+#   image          its official base image
+#   bootstrap      its Debian suite, for `setup --bootstrap`
+#   glibc          decides which packages fit (default 2.17)
+#   tools_os       the OS on which downloads run, if its Python is older than 3.10
+#   conda_ccache   conda requirements for another ccache, if its own is too old
 debian12:
   image: debian:12-slim
   glibc: "2.36"

@@ -1,4 +1,4 @@
-# Each Python comes from conda-forge, whatever the OS.
+# Each Python comes from conda-forge, whatever the OS. It has `conda` requirements, and may have `optional_libraries`.
 "3.12":
   conda: [python=3.12, pip, setuptools<80, wheel]
   optional_libraries: display

@@ -1,7 +1,8 @@
 # The MiB that a process pays for CUDA itself, by the prefix of a library's functions. Driver 470 puts all of a
-# library's code on the card at its first use. docs/pretend-card.md gives the method.
+# library's code on the card at its first use. The figures are the sizes of the sm_35 code and constants in the
+# 2.5.1 image.
 context_mib:
-  # PyTorch's kernels, and a base.
+  # PyTorch's kernels take 218. The rest is from a K80's out-of-memory message (issue 2436 of lllyasviel/Fooocus).
   cuda: 345
   cublas: 39
   cudnn: 136
