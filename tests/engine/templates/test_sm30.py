@@ -3,6 +3,7 @@
 import asyncio
 import re
 import shutil
+import subprocess
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from rattler.networking import Client
 from rattler.package_streaming import download_and_extract
 from support import ROOT
 
+from legacy_gpu.engine import images
 from legacy_gpu.matrix.load import load
 from legacy_gpu.recipe.render import render
 
@@ -40,7 +42,33 @@ COPY --from=check /out /
 LISTINGS = "libtensorflow_cc 2.12.1 cpu_hd850f09_1"
 LISTED = ["cublas_10_2", "cuda_10_2", "cuda_runtime_10_2", "cufft_10_0", "cusolver_dense_10_2", "cusparse_10_2"]
 HEADERS = ["cublas_v2", "cuda", "cuda_profiler_api", "cuda_runtime_api", "cufftXt", "cusolverDn", "cusparse"]
+HEADERS += ["nvjpeg", "nvrtc"]
+# TensorFlow lists neither. These types are from public copies of their headers from before CUDA 11.
+UNLISTED = {
+    "nvjpegCreateSimple": "nvjpegHandle_t *",
+    "nvjpegDecode": "nvjpegHandle_t, nvjpegJpegState_t, unsigned char *, size_t, nvjpegOutputFormat_t, "
+    "nvjpegImage_t *, cudaStream_t",
+    "nvjpegGetImageInfo": "nvjpegHandle_t, unsigned char *, size_t, int *, nvjpegChromaSubsampling_t *, int *, int *",
+    "nvjpegGetProperty": "libraryPropertyType, int *",
+    "nvjpegJpegStateCreate": "nvjpegHandle_t, nvjpegJpegState_t *",
+    "nvjpegJpegStateDestroy": "nvjpegJpegState_t",
+    "nvrtcAddNameExpression": "nvrtcProgram, char *",
+    "nvrtcCompileProgram": "nvrtcProgram, int, char **",
+    "nvrtcCreateProgram": "nvrtcProgram *, char *, char *, int, char **, char **",
+    "nvrtcDestroyProgram": "nvrtcProgram *",
+    "nvrtcGetErrorString": "nvrtcResult",
+    "nvrtcGetLoweredName": "nvrtcProgram, char *, char **",
+    "nvrtcGetPTX": "nvrtcProgram, char *",
+    "nvrtcGetPTXSize": "nvrtcProgram, size_t *",
+    "nvrtcGetProgramLog": "nvrtcProgram, char *",
+    "nvrtcGetProgramLogSize": "nvrtcProgram, size_t *",
+    "nvrtcVersion": "int *, int *",
+}
 PROTOTYPE = re.compile(r"(\w+)\([^{};]*\) \{\s*using FuncPtr =\s*([^;]*?)\(\s*\w*\s*\*\)\(([^;]*)\);")
+
+
+def result_of(name):
+    return "char *" if name.endswith("String") else "nvrtcResult" if name.startswith("nvrtc") else "nvjpegStatus_t"
 
 
 async def download_listings(folder):
@@ -58,6 +86,7 @@ def listed(tmp_path_factory):
         for name, result, arguments in PROTOTYPE.findall(asyncio.run(download_listings(folder)))
     }
     shutil.rmtree(folder)
+    types |= {name: f"{result_of(name)}(*)({arguments})" for name, arguments in UNLISTED.items()}
     # cublas_v2.h hides the first interface of cuBLAS, which has the same names.
     return {name: of for name, of in types.items() if f"{name}_v2" not in types}
 
@@ -141,6 +170,10 @@ def test_structures_are_read_in_the_layout_of_10_2(out):
         "pointer.devicePointer": 16,
         "pointer.hostPointer": 24,
         "guarded.after": -1,
+        "nvjpegDecode(0, 0, 0, 100, NVJPEG_OUTPUT_RGB, &image, 0)": 103,
+        "red": 640,
+        "green": 320,
+        "blue": 160,
         "sizeof(cudaFuncAttributes)": 56,
         "offsetof(cudaFuncAttributes, maxThreadsPerBlock)": 24,
         "offsetof(cudaFuncAttributes, ptxVersion)": 32,
@@ -156,3 +189,18 @@ def test_each_function_has_the_prototype_of_10_2_or_cannot_be_called(out, listed
     assert different - refused == {"cudaFree"}
     assert {"cublasGemmEx", "cudaLaunchKernel", "cufftXtExec", "cusparseSpMM"} <= set(listed) - refused - removed
     assert len(set(listed) - refused - removed) > 1400
+
+
+@pytest.mark.slow
+def test_the_compiled_pytorch_imports_only_functions_that_were_compared(engine, out, listed, tmp_path):
+    tag = "legacy/torch:1.13.1-cc30-debian12"
+    if not images.find(engine, tag):
+        pytest.skip(f"needs {tag}")
+    copy = "find /opt/python -path '*/site-packages/torch*' -name '*.so' -exec cp {} /out ;"
+    engine.containers.run(tag, copy, volumes=[f"{tmp_path}:/out"], remove=True)
+    symbols = subprocess.check_output(["nm", "--dynamic", "--undefined-only", *tmp_path.iterdir()], text=True)
+    imported = set(re.findall(r" U ((?:cu|nv)[a-z]*[A-Z]\w+)", symbols))
+    compared = set(listed) - set(re.findall(r"'(\w+)' undeclared", out["prototypes"]))
+    # cuDNN brings its own headers, and NVTX has one soname in both releases.
+    assert {name for name in imported - compared if not name.startswith(("cudnn", "nvtx"))} == set()
+    assert {"cublasSgemm_v2", "cusparseSpMM", "nvjpegDecode", "nvrtcGetPTX"} <= imported

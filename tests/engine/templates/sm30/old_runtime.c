@@ -11,3 +11,9 @@ int cudaPointerGetAttributes(char *bytes, const void *pointer) {
     for (int offset = 0; offset < 40; offset += 4) memcpy(bytes + offset, &offset, 4);
     return pointer ? 0 : 1;
 }
+
+/* torchvision 0.13.1's wheel for CUDA 10.2 writes four pointers, and from offset 32 four pitches of 4 bytes. */
+int nvjpegDecode(void *handle, void *state, const char *data, size_t length, int format, char **image, void *stream) {
+    for (int colour = 0; colour < 3; colour++) memcpy(image[colour], (char *)image + 32 + 4 * colour, 4);
+    return length + format;
+}

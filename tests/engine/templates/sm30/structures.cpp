@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include <cuda_runtime.h>
+#include <nvjpeg.h>
 
 #define SHOW(value) std::printf("%s %d\n", #value, (int)(size_t)(value))
 
@@ -23,6 +24,12 @@ int main() {
   SHOW(cudaPointerGetAttributes(&pointer, nullptr));
   SHOW(cudaPointerGetAttributes(&pointer, &card));
   SHOW(pointer.type), SHOW(pointer.device), SHOW(pointer.devicePointer), SHOW(pointer.hostPointer), SHOW(guarded.after);
+
+  // Each colour's plane gets the pitch that the library saw.
+  int red, green, blue;
+  nvjpegImage_t image = {{(unsigned char *)&red, (unsigned char *)&green, (unsigned char *)&blue}, {640, 320, 160}};
+  SHOW(nvjpegDecode(0, 0, 0, 100, NVJPEG_OUTPUT_RGB, &image, 0));
+  SHOW(red), SHOW(green), SHOW(blue);
 
   SHOW(sizeof(cudaFuncAttributes)), SHOW(offsetof(cudaFuncAttributes, maxThreadsPerBlock));
   SHOW(offsetof(cudaFuncAttributes, ptxVersion)), SHOW(offsetof(cudaFuncAttributes, preferredShmemCarveout));
