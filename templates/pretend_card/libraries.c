@@ -23,6 +23,10 @@ ANSWER(cusparseSpMatGetSize, int64_t, d, 0)
 WORKSPACE(cusparseSDDMM_bufferSize, k)
 WORKSPACE(cusparseSpMM_bufferSize, k)
 WORKSPACE(cusparseSpMV_bufferSize, j)
+/* CUDA 10's product of two sparse matrices, which has more arguments than MANY. */
+int cusparseScsrgemm2_bufferSizeExt(MANY, word s, size_t *size) { return CALLED(a), *size = 1024, 0; }
+int cusparseDcsrgemm2_bufferSizeExt(MANY, word s, size_t *size) { return CALLED(a), *size = 1024, 0; }
+int cusparseXcsrgemm2Nnz(MANY, int *entries) { return CALLED(a), *entries = 0, 0; }
 ANSWER(cufftCreate, int, a, 1)
 WORKSPACE(cufftXtMakePlanMany, m)
 SOLVER(getrf, f)

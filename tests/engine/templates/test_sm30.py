@@ -43,8 +43,11 @@ LISTINGS = "libtensorflow_cc 2.12.1 cpu_hd850f09_1"
 LISTED = ["cublas_10_2", "cuda_10_2", "cuda_runtime_10_2", "cufft_10_0", "cusolver_dense_10_2", "cusparse_10_2"]
 HEADERS = ["cublas_v2", "cuda", "cuda_profiler_api", "cuda_runtime_api", "cufftXt", "cusolverDn", "cusparse"]
 HEADERS += ["nvjpeg", "nvrtc"]
-# TensorFlow lists neither. These types are from public copies of their headers from before CUDA 11.
+# TensorFlow does not list these. Their arguments are from public copies of NVIDIA's headers.
 UNLISTED = {
+    "cudaProfilerInitialize": "char *, char *, cudaOutputMode_t",
+    "cudaProfilerStart": "void",
+    "cudaProfilerStop": "void",
     "nvjpegCreateSimple": "nvjpegHandle_t *",
     "nvjpegDecode": "nvjpegHandle_t, nvjpegJpegState_t, unsigned char *, size_t, nvjpegOutputFormat_t, "
     "nvjpegImage_t *, cudaStream_t",
@@ -68,7 +71,8 @@ PROTOTYPE = re.compile(r"(\w+)\([^{};]*\) \{\s*using FuncPtr =\s*([^;]*?)\(\s*\w
 
 
 def result_of(name):
-    return "char *" if name.endswith("String") else "nvrtcResult" if name.startswith("nvrtc") else "nvjpegStatus_t"
+    results = {"cuda": "cudaError_t", "nvjpeg": "nvjpegStatus_t", "nvrtc": "nvrtcResult"}
+    return "char *" if name.endswith("String") else results[re.match("[a-z]+", name)[0]]
 
 
 async def download_listings(folder):
@@ -197,10 +201,12 @@ def test_the_compiled_pytorch_imports_only_functions_that_were_compared(engine, 
     if not images.find(engine, tag):
         pytest.skip(f"needs {tag}")
     copy = "find /opt/python -path '*/site-packages/torch*' -name '*.so' -exec cp {} /out ;"
-    engine.containers.run(tag, copy, volumes=[f"{tmp_path}:/out"], remove=True)
+    engine.api.containers.run(tag, copy, volumes=[f"{tmp_path}:/out"], remove=True)
     symbols = subprocess.check_output(["nm", "--dynamic", "--undefined-only", *tmp_path.iterdir()], text=True)
     imported = set(re.findall(r" U ((?:cu|nv)[a-z]*[A-Z]\w+)", symbols))
     compared = set(listed) - set(re.findall(r"'(\w+)' undeclared", out["prototypes"]))
+    # cuda.h gives some of the driver's names a suffix.
+    compared |= {f"{name}_v2" for name in compared if re.match("cu[A-Z]", name)}
     # cuDNN brings its own headers, and NVTX has one soname in both releases.
     assert {name for name in imported - compared if not name.startswith(("cudnn", "nvtx"))} == set()
     assert {"cublasSgemm_v2", "cusparseSpMM", "nvjpegDecode", "nvrtcGetPTX"} <= imported

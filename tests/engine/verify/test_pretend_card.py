@@ -158,6 +158,24 @@ def test_the_other_releases_compute_and_multiply_16_bits(engine, tag):
             assert card.findings("sparse").faults == {}
 
 
+ON_CUDA_10 = f"""{SPARSE_PRODUCT}
+print(torch.sparse.mm(matrix.double(), matrix.double()).to_dense().sum().item())
+ones = torch.ones(2, 2, device="cuda")
+print(torch.normal(ones, ones * 0).sum().item(), (ones.half() @ ones.half()).sum().item())
+ones.bfloat16() @ ones.bfloat16()
+"""
+
+
+@pytest.mark.slow
+def test_the_release_for_cc_30_computes_and_says_what_to_write_for_bfloat16(engine, tmp_path):
+    result = run(
+        built(engine, "legacy/torch:1.13.1-cc30-debian12").image, tmp_path, ON_CUDA_10, "--pretend-card", "3.0"
+    )
+    assert result.stdout == "8.0\n4.0 8.0\n"
+    assert "Use float32: write `model.float()`" in result.stderr
+    assert "The card would refuse none of its calls." in result.stderr
+
+
 @pytest.mark.slow
 def test_without_values_a_check_that_inspects_its_numbers_is_stopped_and_its_launches_still_count(engine):
     old = built(engine, "legacy/torch:1.1.0-cc35-debian12")

@@ -34,7 +34,8 @@ _ANSWERS: dict[str, Callable[..., list[int]]] = {
     "aten::index": _masks,
     "aten::_index_put_impl_": _masks,
     "aten::repeat_interleave": lambda repeats, *_: [int(repeats.sum()), True],
-    "aten::normal": lambda *_: [True],
+    # PyTorch 1.13 checks the deviation twice.
+    "aten::normal": lambda *_: [True, True],
     "aten::multinomial": lambda *_: [True, False],
 }
 
