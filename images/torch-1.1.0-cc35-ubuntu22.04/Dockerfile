@@ -130,7 +130,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64:/opt/cuda/lib 
     NVIDIA_REQUIRE_CUDA="cuda>=9.0" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1"
+ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -155,4 +155,4 @@ LABEL legacy-gpu.audit.compiled-paths="" \
     legacy-gpu.input-hash=$INPUT_HASH
 ENTRYPOINT ["entrypoint"]
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum b5f32a0b6ac84d13.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum c9862b90046d1527.

@@ -434,7 +434,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=11.4" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<0.32 transformers<4.46"
+ARG LIMITS="diffusers<0.32 transformers<4.46 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -459,4 +459,4 @@ LABEL legacy-gpu.audit.compiled-paths=/opt/python/lib/python3.10/site-packages/t
     legacy-gpu.input-hash=$INPUT_HASH
 ENTRYPOINT ["entrypoint"]
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 36c48a51833d011a.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 5bc177bfb7a627d2.

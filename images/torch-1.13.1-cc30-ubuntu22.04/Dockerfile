@@ -448,7 +448,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=10.2" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<0.32 transformers<4.46"
+ARG LIMITS="diffusers<0.32 transformers<4.46 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -549,7 +549,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=10.2" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<0.32 transformers<4.46"
+ARG LIMITS="diffusers<0.32 transformers<4.46 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -587,4 +587,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/local/cuda \
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 7ff14f30380777e2.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 174e50ae68e9b7d0.

@@ -378,7 +378,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=9.2" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1"
+ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -480,7 +480,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=9.2" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1"
+ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -518,4 +518,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/local/cuda \
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 4fc40796fd9fda61.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 3e2780f99a7df5c4.

@@ -473,7 +473,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=10.2" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1"
+ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -575,7 +575,7 @@ ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib:/usr/local/nvidia/lib64 \
     NVIDIA_REQUIRE_CUDA="cuda>=10.2" \
     NVIDIA_VISIBLE_DEVICES=all
 # The newest releases of applications that run on this framework. The input hash leaves out their values.
-ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1"
+ARG LIMITS="diffusers<=0.24.0 huggingface-hub<=0.19.4 sentence-transformers<=2.2.2 timm<=0.9.12 transformers<=4.36.1 ultralytics<8.4"
 RUN for limit in $LIMITS; do echo "$limit" >>/etc/uv/constraints.txt && echo "$limit" >>/etc/pip-constraints.txt; done
 ARG INPUT_HASH=
 ENV LEGACY_GPU_COMMAND=python \
@@ -613,4 +613,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/local/cuda \
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 65daabe060f1685d.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum a1a2f63db710141b.

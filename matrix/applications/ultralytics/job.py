@@ -7,7 +7,7 @@ import torch
 from PIL import Image, ImageDraw
 from torchvision.ops import box_iou
 from trial import DEVICE, finish
-from ultralytics import YOLO
+from ultralytics import YOLO, __version__
 
 SIZE = 64
 random.seed(0)
@@ -41,9 +41,10 @@ assert len(found), "it found nothing"
 overlap = box_iou(found.xyxy[:1].cpu(), torch.tensor([[10.0, 24, 38, 52]])).item()
 assert overlap > 0.6, found.xyxy
 
-# A run of over 10,000 steps takes this optimiser by itself. It multiplies in bfloat16.
+# A run of over 10,000 steps takes this optimiser by itself. MuSGD came with 8.4, and multiplies in bfloat16.
+optimizer = "MuSGD" if tuple(map(int, __version__.split(".")[:2])) >= (8, 4) else "SGD"
 longer = YOLO(model.trainer.last)
-brief.update({"epochs": 1, "fraction": 0.1, "optimizer": "MuSGD", "pretrained": True})
+brief.update({"epochs": 1, "fraction": 0.1, "optimizer": optimizer, "pretrained": True})
 longer.train(data="squares.yaml", device=device, project=Path.cwd(), **{**plain, **brief})
 assert longer.trainer.optimizer.state, "it took no step"
 assert len(longer.predict(picture(10, 24, 28), imgsz=SIZE, conf=0.1, device=device)[0].boxes), "it forgot the square"

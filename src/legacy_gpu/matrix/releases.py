@@ -34,6 +34,8 @@ class ForCards(Part):
     lacks: tuple[v.Line, ...] = ()
     notes: tuple[v.Line, ...] = ()
     environment: dict[v.Variable, v.FlagValue] = Field(default_factory=dict)
+    # Each with its reason. An application's own folder holds those that follow from the framework's version.
+    limits: dict[v.PipConstraint, v.Line] = Field(default_factory=dict)
     installed_edits: tuple[Edit, ...] = ()
     conda_libraries: tuple[v.CondaPin, ...] = ()
 
@@ -61,8 +63,6 @@ class Release(ForCards):
     pip: tuple[v.PipRequirement, ...] = ()
     pip_sdists: tuple[v.PipPin, ...] = ()
     pip_constraints: list[v.PipConstraint] = Field(default_factory=list)
-    # Each with its reason. An application's own folder holds the limits on that.
-    limits: dict[v.PipConstraint, v.Line] = Field(default_factory=dict)
     code_folder: v.RelativePath | None = None
     ptxas: Download | None = None
     variants: Mapping[v.Name, Variant] = Field(default_factory=dict)

@@ -5,12 +5,14 @@ from support import ROOT
 
 from legacy_gpu.matrix.load import load
 
+EVERY_TORCH = [image for image in load(ROOT / "matrix.yml").images if image.framework == "torch"]
 # Before CUDA 11.4, PyTorch does not call cuBLASLt.
-IMAGES = [
-    image
-    for image in load(ROOT / "matrix.yml").images
-    if image.framework == "torch" and tuple(map(int, image.cuda.split("."))) >= (11, 4)
-]
+IMAGES = [image for image in EVERY_TORCH if tuple(map(int, image.cuda.split("."))) >= (11, 4)]
+
+
+@pytest.mark.parametrize("image", EVERY_TORCH, ids=lambda image: image.name)
+def test_yolo_is_held_back_only_where_bfloat16_cannot_be_multiplied(image):
+    assert ("ultralytics<8.4" in image.limits) == (float(image.cuda) < 11)
 
 
 @pytest.mark.parametrize("image", IMAGES, ids=lambda image: image.name)
