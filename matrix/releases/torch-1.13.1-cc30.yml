@@ -12,8 +12,6 @@ disk_gib: 30
 # For chat templates, transformers counts on the Jinja that PyTorch 2 would bring.
 pip: [jinja2, numpy, pillow, requests, soundfile, typing-extensions]
 pip_constraints: [numpy<2, setuptools<70]
-limits:
-  ultralytics<8.4: Later releases multiply bfloat16 in a long run, which needs CUDA 11.
 build_pip: [cmake<4, ninja, numpy, pyyaml, six, typing-extensions, wheel==0.43.0]
 # nvFuser plans for 255 registers a thread, where sm_30 has 63.
 environment:

@@ -36,8 +36,6 @@ for_cc:
             count: 1
   "3.0":
     lacks: [nvFuser. TorchScript fuses through NNC.]
-    limits:
-      ultralytics<8.4: Later releases multiply bfloat16 in a long run, which needs CUDA 11.
     # nvFuser plans for 255 registers a thread, where sm_30 has 63.
     environment:
       PYTORCH_JIT_USE_NNC_NOT_NVFUSER: "1"

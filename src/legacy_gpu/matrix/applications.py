@@ -38,6 +38,8 @@ class _ApplicationFile(Part):
     notes: tuple[v.Line, ...] = ()
     # By the newest release of the framework that they hold for.
     limits_up_to: dict[v.Version, dict[v.PipConstraint, v.Line]] = Field(default_factory=dict)
+    # By the first release of CUDA that does without them.
+    limits_below_cuda: dict[v.Version, dict[v.PipConstraint, v.Line]] = Field(default_factory=dict)
     # For a release, what it gets in place of the dependencies of those names, each with its reason.
     overrides: dict[v.PipPin, dict[v.PipConstraint, v.Line]] = Field(default_factory=dict)
     trial: Trial = Trial()
@@ -54,8 +56,17 @@ class Application(_ApplicationFile):
     def job(self) -> Path:
         return self.folder / JOB
 
-    def limits(self, version: str) -> dict[str, str]:
-        """Each constraint with its reason, from the oldest group that covers the version. 1.10 covers 1.10.2."""
+    def limits(self, version: str, cuda: str | None) -> dict[str, str]:
+        """Each constraint with its reason, for that release of the framework on that CUDA."""
+        return self._limits_of_release(version) | {
+            constraint: reason
+            for first, group in self.limits_below_cuda.items()
+            if cuda and v.version_key(cuda) < v.version_key(first)
+            for constraint, reason in group.items()
+        }
+
+    def _limits_of_release(self, version: str) -> dict[str, str]:
+        """The oldest group that covers the version. 1.10 covers 1.10.2."""
         for last in sorted(self.limits_up_to, key=v.version_key):
             compared = ".".join(version.split(".")[: last.count(".") + 1])
             if v.version_key(compared) <= v.version_key(last):

@@ -188,7 +188,7 @@ class ImageSpec:
         return {
             constraint: reason
             for application in self.applications.values()
-            for constraint, reason in application.limits(self.version).items()
+            for constraint, reason in application.limits(self.version, self.cuda).items()
             if _package(constraint) not in settled
         } | self.release.limits
 

@@ -45,7 +45,13 @@ OWN = "applications/transformers/application.yml"
     [("1.9.1", "<=4.36.1"), ("1.10.2", "<=4.36.1"), ("1.13.1", "<4.46"), ("2.0.1", "<4.50"), ("2.6.0", None)],
 )
 def test_a_release_gets_the_limits_of_the_oldest_group_that_covers_it(version, limit):
-    assert list(applications.known()["transformers"].limits(version)) == [f"transformers{limit}"] * bool(limit)
+    limits = applications.known()["transformers"].limits(version, "11.8")
+    assert list(limits) == [f"transformers{limit}"] * bool(limit)
+
+
+@pytest.mark.parametrize(("cuda", "limited"), [("9.2", True), ("10.2", True), ("11.0", False), (None, False)])
+def test_a_limit_for_old_cuda_holds_whatever_the_release(cuda, limited):
+    assert list(applications.known()["ultralytics"].limits("2.6.0", cuda)) == ["ultralytics<8.4"] * limited
 
 
 def test_a_limit_reaches_the_image_and_leaves_every_hash_alone(files):

@@ -70,10 +70,10 @@ def test_the_guide_gets_a_new_application_and_keeps_its_own_text(files):
     files["applications/mine/job.py"].touch()
     files["applications/mine/application.yml"].write_text(
         "{framework: torch, purpose: a | b, packages: [mine], command: [mine, \\1], notes: [Mind this.],"
-        " limits_up_to: {1.13: {mine<2: why}}}"
+        " limits_up_to: {1.13: {mine<2: why}}, limits_below_cuda: {11: {mine<3: why}}}"
     )
     assert cli("render", "--matrix", files.main).returncode == 0
     text = guide.read_text()
-    assert "| [mine](#mine) | a \\| b | Up to PyTorch 1.13: `mine<2` |\n" in text
+    assert "| [mine](#mine) | a \\| b | Up to PyTorch 1.13: `mine<2`<br>Below CUDA 11: `mine<3` |\n" in text
     assert "legacy-gpu run --with mine -- mine '\\1'\n```\n\nMind this.\n" in text
     assert (text.startswith("Before.\n"), text.endswith("After.\n")) == (True, True)
