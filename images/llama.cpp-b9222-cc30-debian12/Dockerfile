@@ -87,6 +87,9 @@ RUN --mount=type=secret,id=ca \
         zstd=1.5.7=hb78ec9c_7
 RUN mkdir -p /opt/llama.cpp/libexec && mv /opt/llama.cpp/bin/llama-* /opt/llama.cpp/libexec/ \
     && rm -r /opt/llama.cpp/bin/* /opt/llama.cpp/include
+# This server lets every site that the user visits read its answers, and has no switch for that.
+# So the header that permits it gets a name of the same length, which means nothing to a browser.
+RUN sed --null-data --in-place 's/^Access-Control-Allow-Origin$/X-Origin-Of-Requesting-Page/' /opt/llama.cpp/libexec/llama-server
 
 FROM env AS packages
 RUN --mount=type=secret,id=ca \
@@ -166,4 +169,4 @@ LABEL legacy-gpu.audit.compiled-paths="" \
     legacy-gpu.input-hash=$INPUT_HASH
 ENTRYPOINT ["entrypoint"]
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 0d77e0ddb0134241.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 4226075321e539e8.

@@ -171,6 +171,10 @@ RUN python /scripts/edit_source.py /src/whisper.cpp/examples/common-whisper.cpp 
 RUN python /scripts/edit_source.py /src/whisper.cpp/examples/cli/cli.cpp --count 1 \
         --match='params.diarize)) {' \
         --replacement='params.diarize)) { return 2;'
+# Otherwise every site that the user visits may read the server's answers.
+RUN python /scripts/edit_source.py /src/whisper.cpp/examples/server/server.cpp --count 1 \
+        --match='Origin", "*"' \
+        --replacement='Origin", getenv("WHISPER_CORS_ORIGIN") ?: ""'
 COPY --chmod=644 frameworks/whisper.cpp/scripts/decode_with_ffmpeg.h /src/whisper.cpp/examples/decode_with_ffmpeg.h
 
 FROM toolchain AS compile-ggml
@@ -385,4 +389,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/lib/nvidia-cuda-toolkit,/usr/lib/x86_6
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum affb02f6d34f694e.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 88d0bcf593f26cea.

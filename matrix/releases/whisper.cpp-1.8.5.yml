@@ -26,6 +26,11 @@ compile:
         match: params.diarize)) {
         replacement: params.diarize)) { return 2;
         count: 1
+      - reason: Otherwise every site that the user visits may read the server's answers.
+        file: examples/server/server.cpp
+        match: Origin", "*"
+        replacement: 'Origin", getenv("WHISPER_CORS_ORIGIN") ?: ""'
+        count: 1
 for_cc:
   3.5-3.7:
     lacks:

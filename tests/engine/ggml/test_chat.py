@@ -65,6 +65,8 @@ def test_the_api_answers(image, smollm, served):
         assert smollm in requests.get(f"{address}/v1/models", timeout=60).text
         # The guide says that Ollama's API is not offered.
         assert requests.get(f"{address}/api/tags", timeout=60).status_code == 404
+        from_another_site = requests.get(f"{address}/v1/models", headers={"Origin": "https://example.org"}, timeout=60)
+        assert not from_another_site.headers.get("Access-Control-Allow-Origin")
 
 
 @pytest.mark.slow

@@ -45,3 +45,11 @@ def test_the_server_transcribes(ggml_image, served, whisper_tiny, recordings, mo
         upload = {"file": (models / "it's $HOME.m4a").read_bytes()}
         text = requests.post(f"{address}/inference", files=upload, timeout=300).json()["text"]
     assert SAID in " ".join(text.lower().split())
+
+
+@pytest.mark.parametrize("allowed", ["", "https://example.org"])
+def test_only_a_site_that_the_user_names_may_read_the_server(ggml_image, served, whisper_tiny, allowed):
+    flags = ["--env", f"WHISPER_CORS_ORIGIN={allowed}"] if allowed else []
+    with served(ggml_image("whisper.cpp:cc35"), "whisper-server", "-m", whisper_tiny, flags=flags) as address:
+        reply = requests.get(f"{address}/health", headers={"Origin": "https://example.org"}, timeout=60)
+    assert reply.headers.get("Access-Control-Allow-Origin", "") == allowed
