@@ -1,7 +1,7 @@
 summary: The official wheels of PyTorch, torchvision and torchaudio, which have code for the K80
 kind: wheel
 lacks:
-  - compiler behind torch.compile, which runs the function as it is.
+  - compiler behind torch.compile.
   - FFmpeg, for video and for torchaudio's streams.
 supports:
   cuda: ["11.7"]

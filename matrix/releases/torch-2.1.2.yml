@@ -2,7 +2,7 @@ summary: PyTorch, torchvision and torchaudio, compiled from source
 kind: source
 lacks:
   - MAGMA.
-  - compiler behind torch.compile, which runs the function as it is.
+  - compiler behind torch.compile.
   - sox, Kaldi, FFmpeg or CUDA kernels in torchaudio.
 supports:
   cuda: ["11.8"]

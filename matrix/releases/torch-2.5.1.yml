@@ -1,7 +1,7 @@
 summary: PyTorch, torchvision and torchaudio from conda-forge, with MAGMA and NCCL
 kind: conda
 lacks:
-  - compiler behind torch.compile, which runs the function as it is.
+  - compiler behind torch.compile.
 supports:
   cuda: ["11.8"]
   cudnn: "8.7"
@@ -87,10 +87,7 @@ installed_edits:
 pip_constraints: [numpy<3, torch==2.5.1+conda, torchaudio==2.5.1+conda, torchvision==0.20.1+conda]
 for_cc:
   3.0-3.7:
-    notes:
-      - >-
-        Built for cuDNN 9, it runs on cuDNN 8.7 through a forwarding library. This pairing is ours, and no card has
-        run it. `LEGACY_GPU_DISABLE_CUDNN=1` turns cuDNN off.
+    notes: ["No card has run its [pairing with cuDNN 8.7](images.md#pytorch-251)."]
     lacks: [product of two sparse COO tensors on a Kepler card.]
     conda_left_out:
       cudnn: cuDNN 9 has no code for Kepler.

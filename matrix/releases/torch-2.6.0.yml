@@ -1,7 +1,7 @@
 summary: PyTorch, torchvision and torchaudio, compiled from source
 kind: source
 lacks:
-  - compiler behind torch.compile, which runs the function as it is.
+  - compiler behind torch.compile.
   - fused attention, 8-bit products or semi-structured sparsity on the GPU.
   - sox, FFmpeg or CUDA kernels in torchaudio.
 supports:
@@ -36,6 +36,8 @@ compile:
         USE_MEM_EFF_ATTENTION: "0"
         USE_MPI: "0"
         USE_NCCL: "1"
+        # This takes 48 sample files from 525 to 409 CPU seconds (benchmarks/compile_sample.py). The AVX2 kernels and
+        # the optimisation level stay, as either would save a few percent of the compile and slow every run.
         USE_PRECOMPILED_HEADERS: "1"
         USE_SYSTEM_NCCL: "1"
         USE_XPU: "0"

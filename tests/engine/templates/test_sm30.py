@@ -1,4 +1,8 @@
-"""The toolchain that makes the real nvcc 11.8 write PTX for sm_30, on the real libraries of CUDA 10.2."""
+"""The toolchain that makes the real nvcc 11.8 write PTX for sm_30, on the real libraries of CUDA 10.2.
+
+The listings for NVRTC, nvJPEG and the profiler are not known to be 10.2's own. Nothing compares NVTX, the values of
+enumerations, or cuDNN, which has its own headers.
+"""
 
 import asyncio
 import re
