@@ -176,6 +176,22 @@ def test_the_release_for_cc_30_computes_and_says_what_to_write_for_bfloat16(engi
     assert "The card would refuse none of its calls." in result.stderr
 
 
+HALF_AGAINST_FLOAT = """import time, timeit, torch
+def seconds(values):
+    return min(timeit.repeat(lambda: torch.nn.functional.silu(values), timer=time.process_time, number=50))
+ones = torch.ones(8, device="cuda")
+print(seconds(ones.half()) / seconds(ones), torch.nn.functional.silu(ones.half())[0].item())
+"""
+
+
+@pytest.mark.slow
+def test_a_type_that_the_cpu_lacks_costs_little_more_time(engine, tmp_path):
+    image = built(engine, "legacy/torch:1.13.1-cc30-debian12").image
+    ratio, value = map(float, run(image, tmp_path, HALF_AGAINST_FLOAT, "--pretend-card", "3.0").stdout.split())
+    assert value == pytest.approx(0.7311, abs=1e-3)
+    assert ratio < 4
+
+
 @pytest.mark.slow
 def test_without_values_a_check_that_inspects_its_numbers_is_stopped_and_its_launches_still_count(engine):
     old = built(engine, "legacy/torch:1.1.0-cc35-debian12")

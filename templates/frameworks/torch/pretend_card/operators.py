@@ -133,6 +133,8 @@ class Operator:
             except RuntimeError as error:
                 if not re.search("not implemented for|Unsupported dtype", str(error)):
                     raise
+            # An error costs PyTorch 1.13 a backtrace, which takes longer than most operators.
+            self.widens += tuple({getattr(value, "dtype", None) for value in args}.intersection(_NARROW))
         wide_args, wide_kwargs = _widened(args), {name: _widened(value) for name, value in kwargs.items()}
         try:
             values = self.on_cpu(*wide_args, **wide_kwargs)
