@@ -8,6 +8,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import torch
@@ -121,6 +122,30 @@ def _update_scale(scale: Tensor, streak: Tensor, found_infinity: Tensor, up: flo
     return scale
 
 
+def _adam(decays_weights: bool, *lists: list[Tensor], lr: float, beta1: float, beta2: float, **given: Any) -> None:
+    if given.get("found_inf"):
+        return
+    weights, gradients, means, squares, largest, steps = lists
+    for at, weight in enumerate(weights):
+        if given.get("grad_scale") is not None:
+            gradients[at].div_(given["grad_scale"])
+        # The card computes in float32 at least, and rounds only what it stores.
+        wide = torch.promote_types(weight.dtype, torch.float32)
+        value, gradient, step = weight.to(wide), gradients[at].to(wide), steps[at].item()
+        gradient = -gradient if given["maximize"] else gradient
+        if decays_weights:
+            value = value * (1 - lr * given["weight_decay"])
+        else:
+            gradient = gradient + value * given["weight_decay"]
+        mean, square = gradient.lerp(means[at].to(wide), beta1), gradient.square().lerp(squares[at].to(wide), beta2)
+        means[at].copy_(mean)
+        squares[at].copy_(square)
+        if given["amsgrad"]:
+            square = square.maximum(largest[at])
+            largest[at].copy_(square)
+        weight.copy_(value - lr / (1 - beta1**step) * mean / ((square / (1 - beta2**step)).sqrt() + given["eps"]))
+
+
 FORMS: dict[str, Callable[..., Any]] = {
     "aten::_amp_foreach_non_finite_check_and_unscale_": _unscale,
     "aten::_amp_update_scale_": _update_scale,
@@ -141,3 +166,8 @@ FORMS: dict[str, Callable[..., Any]] = {
         gradient, inputs, grid, _BILINEAR, _ZEROS, True, [True, True]
     ),
 }
+# The CPU has these from PyTorch 2.4.
+if not torch._C._dispatch_has_kernel_for_dispatch_key("aten::_fused_adam_", "CPU"):
+    for overload in ("", ".tensor_lr"):
+        FORMS[f"aten::_fused_adam_{overload}"] = partial(_adam, False)
+        FORMS[f"aten::_fused_adamw_{overload}"] = partial(_adam, True)

@@ -1,6 +1,7 @@
 """Runs on the pretend card, with two devices: what a program computes there is what it computes on the CPU."""
 
 import copy
+import inspect
 import os
 import threading
 import unittest
@@ -109,6 +110,23 @@ class Values(unittest.TestCase):
             scaler.update()
             scales.append(scaler.get_scale())
         assert (weight.tolist(), scales) == ([0, 0], [4, 4, 8])
+
+    def test_fused_optimizers_take_the_steps_of_the_plain_ones(self):
+        def trained(device, kind, **settings):
+            weight = nn.Parameter(torch.linspace(-1, 2, 5, device=device))
+            optimizer = kind([weight], lr=0.1, betas=(0.8, 0.5), weight_decay=0.3, **settings)
+            scaler = torch.cuda.amp.GradScaler(8, enabled=device == "cuda")
+            for factor in (3, *[float("inf")] * (device == "cuda"), 0.1, 1):
+                optimizer.zero_grad()
+                scaler.scale((weight.sin() * factor).sum()).backward()
+                scaler.step(optimizer)
+                scaler.update()
+            return weight.detach().cpu()
+
+        for kind in (torch.optim.Adam, torch.optim.AdamW):
+            for settings in ({}, {"amsgrad": True}, {"maximize": True}):
+                if "fused" in inspect.signature(kind).parameters:
+                    assert_close(trained("cuda", kind, fused=True, **settings), trained("cpu", kind, **settings))
 
     def test_random_numbers_follow_the_cards_seed(self):
         cpus_state = torch.get_rng_state()
