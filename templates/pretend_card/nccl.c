@@ -44,6 +44,20 @@ static void store(void *values, size_t at, int type, long double value) {
     ((uint16_t *)values)[at] = isnan(size) ? 0x7fff : !!signbit(value) << 15 | (int)fmin(bits, infinity);
 }
 
+/* DataParallel sums the whole model over a K80's halves at each step, which the general loop takes seconds for. */
+static void add_pair(void *to, const void *parts, size_t count, int type) {
+    const float *floats = parts;
+    const uint16_t *halves = parts;
+    if (type == FLOAT)
+        for (size_t at = 0; at < count; at++) ((float *)to)[at] = floats[at] + floats[count + at];
+    else
+        for (size_t at = 0; at < count; at++) {
+            union { uint32_t bits; float value; } a = {(uint32_t)halves[at] << 16}, b = {(uint32_t)halves[count + at] << 16};
+            a.value += b.value;
+            ((uint16_t *)to)[at] = isnan(a.value) ? 0x7fff : (a.bits + 0x7fff + (a.bits >> 16 & 1)) >> 16;
+        }
+}
+
 static int is_among(int rank, int ranks) { return ranks == ALL || ranks == rank; }
 
 static void fetch(Group *group, int from, void *to, size_t size) {
@@ -66,6 +80,8 @@ static void receive(Receipt *receipt) {
     }
     char *parts = malloc(size * group->ranks);
     for (int rank = 0; rank < group->ranks; rank++) fetch(group, rank, parts + rank * size, size);
+    if (how == SUM && group->ranks == 2 && (type == FLOAT || type == BFLOAT16))
+        return add_pair(receipt->to, parts, receipt->count, type), free(parts);
     for (size_t at = 0; at < receipt->count; at++) {
         long double a = load(parts, at, type);
         for (int rank = 1; rank < group->ranks; rank++) {
