@@ -15,7 +15,10 @@ static const size_t widths[] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2};
 
 typedef struct { char folder[128]; } Id;
 typedef struct { Id id; int ranks, rank; long sent[MOST_RANKS], received[MOST_RANKS]; } Group;
-typedef struct Receipt { Group *group; int from; char *to; size_t count; int type, how; struct Receipt *next; } Receipt;
+/* `own` is what the rank gives to itself in a collective, which needs no file. */
+typedef struct Receipt {
+    Group *group; int from; char *to; size_t count; int type, how; const char *own; struct Receipt *next;
+} Receipt;
 static __thread Receipt *waiting, **last;
 static __thread int depth;
 
@@ -60,7 +63,9 @@ static void add_pair(void *to, const void *parts, size_t count, int type) {
 
 static int is_among(int rank, int ranks) { return ranks == ALL || ranks == rank; }
 
-static void fetch(Group *group, int from, void *to, size_t size) {
+static void fetch(Receipt *receipt, int from, void *to, size_t size) {
+    Group *group = receipt->group;
+    if (from == group->rank && receipt->own) return (void)memmove(to, receipt->own, size);
     char path[200];
     sprintf(path, "%s/%d-%d-%ld", group->id.folder, from, group->rank, group->received[from]++);
     FILE *file;
@@ -75,11 +80,11 @@ static void receive(Receipt *receipt) {
     size_t size = receipt->count * widths[type];
     if (how == SIDE_BY_SIDE) {
         for (int rank = 0; rank < group->ranks; rank++)
-            if (is_among(rank, receipt->from)) fetch(group, rank, receipt->to + (receipt->from == ALL) * rank * size, size);
+            if (is_among(rank, receipt->from)) fetch(receipt, rank, receipt->to + (receipt->from == ALL) * rank * size, size);
         return;
     }
     char *parts = malloc(size * group->ranks);
-    for (int rank = 0; rank < group->ranks; rank++) fetch(group, rank, parts + rank * size, size);
+    for (int rank = 0; rank < group->ranks; rank++) fetch(receipt, rank, parts + rank * size, size);
     if (how == SUM && group->ranks == 2 && (type == FLOAT || type == BFLOAT16))
         return add_pair(receipt->to, parts, receipt->count, type), free(parts);
     for (size_t at = 0; at < receipt->count; at++) {
@@ -106,8 +111,10 @@ static int exchange(const char *name, Group *group, size_t count, int type, int 
                     int to, char *received, int from) {
     called(name, 0, NULL);
     if (how > AVERAGE || type > BFLOAT16) return pretend_refuse(name), INVALID_USAGE;
+    int keeps = is_among(group->rank, to) && is_among(group->rank, from);
+    const char *own = keeps ? sent + group->rank * step * widths[type] : NULL;
     for (int rank = 0; rank < group->ranks; rank++) {
-        if (!is_among(rank, to)) continue;
+        if (!is_among(rank, to) || (own && rank == group->rank)) continue;
         char path[200], draft[208];
         sprintf(path, "%s/%d-%d-%ld", group->id.folder, group->rank, rank, group->sent[rank]++);
         sprintf(draft, "%s.draft", path);
@@ -120,7 +127,7 @@ static int exchange(const char *name, Group *group, size_t count, int type, int 
     ncclGroupStart();
     if (!waiting) last = &waiting;
     *last = malloc(sizeof **last);
-    **last = (Receipt){group, from, received, count, type, how};
+    **last = (Receipt){group, from, received, count, type, how, own};
     last = &(*last)->next;
     return ncclGroupEnd();
 }

@@ -8,6 +8,7 @@ import unittest
 
 import torch
 from torch import nn
+from torch.cuda import nccl
 from torch.nn import functional
 from torch.testing import assert_close
 from torch.utils.checkpoint import checkpoint
@@ -154,12 +155,26 @@ class Values(unittest.TestCase):
         for _ in range(4):
             same(gate, torch.randn(9), torch.randn(9))
 
+    @unittest.skipUnless(hasattr(torch._C, "_nccl_all_reduce"), "this build has no NCCL")
     def test_collectives_of_two_devices(self):
+        def spread(*parts):
+            return [part.to(f"cuda:{device}") for device, part in enumerate(parts)]
+
+        def assert_hold(on_cards, *parts):
+            assert [one.tolist() for one in on_cards] == [part.tolist() for part in parts]
+
         for dtype in (torch.float16, torch.bfloat16, torch.float32, torch.int64):
-            parts = [(torch.randn(999) * torch.logspace(-9, 4, 999)).to(dtype) for _ in range(2)]
-            on_cards = [part.to(f"cuda:{device}") for device, part in enumerate(parts)]
-            torch.cuda.nccl.all_reduce(on_cards)
-            assert [total.tolist() for total in on_cards] == [(parts[0] + parts[1]).tolist()] * 2
+            a, b = ((torch.randn(998) * torch.logspace(-9, 4, 998)).to(dtype) for _ in range(2))
+            nccl.all_reduce(both := spread(a, b))
+            assert_hold(both, a + b, a + b)
+            nccl.reduce(both := spread(a, b), root=1)
+            assert_hold(both, a, a + b)
+            nccl.broadcast(both := spread(a, b))
+            assert_hold(both, a, a)
+            nccl.all_gather(spread(a, b), both := spread(a.repeat(2), b.repeat(2)))
+            assert_hold(both, torch.cat([a, b]), torch.cat([a, b]))
+            nccl.reduce_scatter(spread(a, b), both := spread(*a.chunk(2)))
+            assert_hold(both, *(a + b).chunk(2))
 
     def test_mixed_devices_are_an_error_as_on_a_card(self):
         with self.assertRaisesRegex(RuntimeError, "same device"):
