@@ -95,6 +95,19 @@ class PretendRun(_Section):
     # The first of each workload.
     faults: dict[str, str] = Field(default_factory=dict)
 
+    def after(self, earlier: "PretendRun") -> "PretendRun":
+        """A run of fewer workloads leaves what an earlier one showed of the others."""
+        left_out = earlier.workloads.keys() - self.workloads.keys()
+        if not left_out:
+            return self
+        kept = {
+            "kernels": max(self.kernels, earlier.kernels),
+            "functions": max(self.functions, earlier.functions),
+            "workloads": earlier.workloads | self.workloads,
+            "faults": {name: fault for name, fault in earlier.faults.items() if name in left_out} | self.faults,
+        }
+        return self.model_copy(update=kept)
+
 
 class Record(_Section):
     format: int = FORMAT

@@ -88,7 +88,10 @@ def _with_parts(record: Record, parts: Mapping[str, object]) -> Record:
     for name, part in parts.items():
         earlier = data.get(name)
         data[name] = earlier | part if isinstance(earlier, dict) and isinstance(part, dict) else part
-    return Record.model_validate(data)
+    joined = Record.model_validate(data)
+    if record.pretend_runs and joined.pretend_runs:
+        joined.pretend_runs |= {cc: joined.pretend_runs[cc].after(run) for cc, run in record.pretend_runs.items()}
+    return joined
 
 
 def _write_own(record: Record) -> None:

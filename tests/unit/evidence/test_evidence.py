@@ -318,6 +318,21 @@ def test_two_runs_at_once_keep_each_others_parts(matrix, record):
         assert (len(stored["trials"]), stored["a"], stored["b"]) == (30, 14, 14)
 
 
+def test_a_pretend_run_of_fewer_jobs_keeps_what_the_others_showed(matrix, record, published):
+    def keep(kernels, **workloads):
+        faults = {name: f"{name} is refused" for name, status in workloads.items() if status == "failed"}
+        run = records.PretendRun(driver="470", kernels=kernels, workloads=workloads, faults=faults)
+        return store.merge(record, {"pretend_runs": {"3.5": run}}, record.input_hash, matrix.images_folder)
+
+    keep(300, matmul="passed", timm="failed", whisper="failed")
+    for kept in keep(100, matmul="passed", timm="passed"), records.read(published):
+        run = kept.pretend_runs["3.5"]
+        assert run.workloads == {"matmul": "passed", "timm": "passed", "whisper": "failed"}
+        assert (run.faults, run.kernels) == ({"whisper": "whisper is refused"}, 300)
+    run = keep(200, matmul="passed", timm="passed", whisper="passed").pretend_runs["3.5"]
+    assert (run.faults, run.kernels) == ({}, 200)
+
+
 def test_keys_of_a_later_release_survive_a_merge(record):
     keep_own(record, later=[1])
     store.merge(record, {"size_bytes": 2}, "", None)
