@@ -1,4 +1,4 @@
-/* NCCL's collectives, between devices of one process or of several. A message is a file beside the trace. */
+/* NCCL's collectives, between devices of one process or of several. A message to another thread is a file. */
 #include "card.h"
 #include <dlfcn.h>
 #include <math.h>
@@ -15,10 +15,12 @@ static const size_t widths[] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2};
 
 typedef struct { char folder[128]; } Id;
 typedef struct { Id id; int ranks, rank; long sent[MOST_RANKS], received[MOST_RANKS]; } Group;
-/* `own` is what the rank gives to itself in a collective, which needs no file. */
+typedef struct Message { char path[200]; const char *values; size_t size; struct Message *next; } Message;
+/* What one rank awaits from a collective: a part from each rank in `from`, which has no values until it is found. */
 typedef struct Receipt {
-    Group *group; int from; char *to; size_t count; int type, how; const char *own; struct Receipt *next;
+    int ranks, from; char *to; size_t count; int type, how; Message parts[MOST_RANKS]; struct Receipt *next;
 } Receipt;
+static __thread Message *unsent;
 static __thread Receipt *waiting, **last;
 static __thread int depth;
 
@@ -48,14 +50,15 @@ static void store(void *values, size_t at, int type, long double value) {
 }
 
 /* DataParallel sums the whole model over a K80's halves at each step, which the general loop takes seconds for. */
-static void add_pair(void *to, const void *parts, size_t count, int type) {
-    const float *floats = parts;
-    const uint16_t *halves = parts;
+static void add_pair(void *to, const void *first, const void *second, size_t count, int type) {
     if (type == FLOAT)
-        for (size_t at = 0; at < count; at++) ((float *)to)[at] = floats[at] + floats[count + at];
+#pragma omp simd
+        for (size_t at = 0; at < count; at++) ((float *)to)[at] = ((float *)first)[at] + ((float *)second)[at];
     else
+#pragma omp simd
         for (size_t at = 0; at < count; at++) {
-            union { uint32_t bits; float value; } a = {(uint32_t)halves[at] << 16}, b = {(uint32_t)halves[count + at] << 16};
+            union { uint32_t bits; float value; } a = {(uint32_t)((uint16_t *)first)[at] << 16},
+                                                  b = {(uint32_t)((uint16_t *)second)[at] << 16};
             a.value += b.value;
             ((uint16_t *)to)[at] = isnan(a.value) ? 0x7fff : (a.bits + 0x7fff + (a.bits >> 16 & 1)) >> 16;
         }
@@ -63,45 +66,77 @@ static void add_pair(void *to, const void *parts, size_t count, int type) {
 
 static int is_among(int rank, int ranks) { return ranks == ALL || ranks == rank; }
 
-static void fetch(Receipt *receipt, int from, void *to, size_t size) {
-    Group *group = receipt->group;
-    if (from == group->rank && receipt->own) return (void)memmove(to, receipt->own, size);
-    char path[200];
-    sprintf(path, "%s/%d-%d-%ld", group->id.folder, from, group->rank, group->received[from]++);
+static void post(Message *message) {
+    char draft[208];
+    sprintf(draft, "%s.draft", message->path);
+    FILE *file = fopen(draft, "w");
+    if (!file || fwrite(message->values, 1, message->size, file) != message->size || fclose(file)) perror(draft), abort();
+    rename(draft, message->path);
+}
+
+static void *fetch(Message *part, void *to) {
+    if (part->values) return part->values == to ? to : memmove(to, part->values, part->size);
     FILE *file;
-    while (!(file = fopen(path, "r"))) usleep(500);
-    if (fread(to, 1, size, file) != size) fputs("The ranks of a collective disagree on its size.\n", stderr), abort();
-    fclose(file), unlink(path);
+    while (!(file = fopen(part->path, "r"))) usleep(500);
+    if (fread(to, 1, part->size, file) != part->size) fputs("The ranks of a collective disagree on its size.\n", stderr), abort();
+    return fclose(file), unlink(part->path), to;
+}
+
+static char *place_of(Receipt *receipt, int rank) {
+    return receipt->to + (receipt->how == SIDE_BY_SIDE && receipt->from == ALL) * rank * receipt->parts[rank].size;
+}
+
+static int overwrites(Receipt *receipt, int rank, Message *message) {
+    Message *part = receipt->parts + rank;
+    char *place = place_of(receipt, rank);
+    int stays = receipt->how == SIDE_BY_SIDE && part->values == place;
+    return part->size && !stays && place < message->values + message->size && message->values < place + part->size;
+}
+
+/* A message that this thread awaits too is read where it lies, unless a result may land there first. */
+static void deliver(Message *message) {
+    Message *awaited = NULL;
+    for (Receipt *receipt = waiting; receipt; receipt = receipt->next)
+        for (int rank = 0; rank < receipt->ranks; rank++) {
+            if (overwrites(receipt, rank, message)) return post(message);
+            if (!strcmp(receipt->parts[rank].path, message->path)) awaited = receipt->parts + rank;
+        }
+    if (awaited && awaited->size == message->size) awaited->values = message->values;
+    else post(message);
+}
+
+static void combine(Receipt *receipt) {
+    Message *parts = receipt->parts;
+    int type = receipt->type, how = receipt->how;
+    if (how == SUM && receipt->ranks == 2 && (type == FLOAT || type == BFLOAT16))
+        return add_pair(receipt->to, parts[0].values, parts[1].values, receipt->count, type);
+    for (size_t at = 0; at < receipt->count; at++) {
+        long double a = load(parts[0].values, at, type);
+        for (int rank = 1; rank < receipt->ranks; rank++) {
+            long double b = load(parts[rank].values, at, type);
+            a = how == PRODUCT ? a * b : how == MAXIMUM ? fmaxl(a, b) : how == MINIMUM ? fminl(a, b) : a + b;
+        }
+        store(receipt->to, at, type, how == AVERAGE ? a / receipt->ranks : a);
+    }
 }
 
 static void receive(Receipt *receipt) {
-    Group *group = receipt->group;
-    int type = receipt->type, how = receipt->how;
-    size_t size = receipt->count * widths[type];
-    if (how == SIDE_BY_SIDE) {
-        for (int rank = 0; rank < group->ranks; rank++)
-            if (is_among(rank, receipt->from)) fetch(receipt, rank, receipt->to + (receipt->from == ALL) * rank * size, size);
-        return;
+    void *fetched[MOST_RANKS] = {0};
+    for (int rank = 0; rank < receipt->ranks; rank++) {
+        Message *part = receipt->parts + rank;
+        if (!is_among(rank, receipt->from)) continue;
+        if (receipt->how == SIDE_BY_SIDE) fetch(part, place_of(receipt, rank));
+        else if (!part->values) part->values = fetched[rank] = fetch(part, malloc(part->size));
     }
-    char *parts = malloc(size * group->ranks);
-    for (int rank = 0; rank < group->ranks; rank++) fetch(receipt, rank, parts + rank * size, size);
-    if (how == SUM && group->ranks == 2 && (type == FLOAT || type == BFLOAT16))
-        return add_pair(receipt->to, parts, receipt->count, type), free(parts);
-    for (size_t at = 0; at < receipt->count; at++) {
-        long double a = load(parts, at, type);
-        for (int rank = 1; rank < group->ranks; rank++) {
-            long double b = load(parts + rank * size, at, type);
-            a = how == PRODUCT ? a * b : how == MAXIMUM ? fmaxl(a, b) : how == MINIMUM ? fminl(a, b) : a + b;
-        }
-        store(receipt->to, at, type, how == AVERAGE ? a / group->ranks : a);
-    }
-    free(parts);
+    if (receipt->how != SIDE_BY_SIDE) combine(receipt);
+    for (int rank = 0; rank < receipt->ranks; rank++) free(fetched[rank]);
 }
 
 /* One thread may speak for several ranks, so a group's messages are all sent before any is awaited. */
 int ncclGroupStart(void) { return depth++, 0; }
 int ncclGroupEnd(void) {
     if (--depth) return 0;
+    for (Message *done; (done = unsent); free(done)) deliver(done), unsent = done->next;
     for (Receipt *done; (done = waiting); free(done)) receive(done), waiting = done->next;
     return 0;
 }
@@ -111,24 +146,28 @@ static int exchange(const char *name, Group *group, size_t count, int type, int 
                     int to, char *received, int from) {
     called(name, 0, NULL);
     if (how > AVERAGE || type > BFLOAT16) return pretend_refuse(name), INVALID_USAGE;
-    int keeps = is_among(group->rank, to) && is_among(group->rank, from);
-    const char *own = keeps ? sent + group->rank * step * widths[type] : NULL;
-    for (int rank = 0; rank < group->ranks; rank++) {
-        if (!is_among(rank, to) || (own && rank == group->rank)) continue;
-        char path[200], draft[208];
-        sprintf(path, "%s/%d-%d-%ld", group->id.folder, group->rank, rank, group->sent[rank]++);
-        sprintf(draft, "%s.draft", path);
-        FILE *file = fopen(draft, "w");
-        if (!file || fwrite(sent + rank * step * widths[type], widths[type], count, file) != count || fclose(file))
-            perror(draft), abort();
-        rename(draft, path);
-    }
-    if (from == NOBODY) return 0;
+    if (!count) return 0;
     ncclGroupStart();
     if (!waiting) last = &waiting;
-    *last = malloc(sizeof **last);
-    **last = (Receipt){group, from, received, count, type, how, own};
-    last = &(*last)->next;
+    Receipt *receipt = *last = malloc(sizeof *receipt);
+    *receipt = (Receipt){group->ranks, from, received, count, type, from == NOBODY ? SIDE_BY_SIDE : how};
+    last = &receipt->next;
+    for (int rank = 0; rank < group->ranks; rank++) {
+        Message *part = receipt->parts + rank;
+        Message message = {"", sent + rank * step * widths[type], count * widths[type], unsent};
+        if (rank == group->rank && is_among(rank, to) && is_among(rank, from)) {
+            *part = message;
+            continue;
+        }
+        if (is_among(rank, to)) {
+            sprintf(message.path, "%s/%d-%d-%ld", group->id.folder, group->rank, rank, group->sent[rank]++);
+            *(unsent = malloc(sizeof message)) = message;
+        }
+        if (is_among(rank, from)) {
+            sprintf(part->path, "%s/%d-%d-%ld", group->id.folder, rank, group->rank, group->received[rank]++);
+            part->size = message.size;
+        }
+    }
     return ncclGroupEnd();
 }
 

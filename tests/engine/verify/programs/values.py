@@ -167,6 +167,8 @@ class Values(unittest.TestCase):
             a, b = ((torch.randn(998) * torch.logspace(-9, 4, 998)).to(dtype) for _ in range(2))
             nccl.all_reduce(both := spread(a, b))
             assert_hold(both, a + b, a + b)
+            nccl.all_reduce(spread(a, b), both := spread(a, b))
+            assert_hold(both, a + b, a + b)
             nccl.reduce(both := spread(a, b), root=1)
             assert_hold(both, a, a + b)
             nccl.broadcast(both := spread(a, b))
