@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -20,6 +21,10 @@ _ALWAYS_WIDENED = re.compile(r".*(_norm|rnn|_cell|softmax)(_backward.*)?")
 # In float16 these take the CPU a hundred times as long.
 _SLOW_IN_HALF = re.compile(r".*(mm|mv|convolution|_addmm_activation)(_|_backward)?")
 _WRITTEN_UNDECLARED = ("running_mean", "running_var")
+# Most of a training run's bytes pass through these, so the CPU writes their float32 results straight to the card.
+_WITHOUT_COPY = ("aten::add.Tensor", "aten::mul.Tensor", "aten::cat", "aten::mm")
+# The devices share the CPU's generator, and OpenBLAS spins while another thread is in it.
+_ONE_AT_A_TIME = threading.RLock()
 
 
 def _masks(_: torch.Tensor, indices: Sequence[torch.Tensor | None], *rest: object) -> list[int]:
@@ -61,7 +66,9 @@ class Operator:
         self.name = name
         family, _, overload = name.partition(".")
         namespace, base = family.split("::")
-        self.run = getattr(getattr(getattr(torch.ops, namespace), base), overload or "default")
+        overloads = getattr(getattr(torch.ops, namespace), base)
+        self.run = getattr(overloads, overload or "default")
+        self.into = overloads.out if name in _WITHOUT_COPY else None
         schema = self.run._schema
         self.on_cpu = cpu_forms.FORMS.get(name, self.run)
         self.answers = _ANSWERS.get(family)
@@ -84,9 +91,16 @@ class Operator:
         device = aliases.card_of(args) or aliases.card_of(kwargs.values())
         if not device:
             return self.run(*args, **kwargs)
+        with _ONE_AT_A_TIME:
+            return self._on_card(device, args, kwargs)
+
+    def _on_card(self, device: torch.device, args: Sequence[Any], kwargs: dict[str, Any]) -> Any:
         place = places.of_caller()
         cpu_args = [aliases.on_cpu(value) for value in args]
         result = self._traced(args, kwargs, self.answers(*cpu_args) if self.answers else (), place)
+        if self.into and result is not None and result.dtype is torch.float32 and aliases.is_plain(result):
+            self.into(*cpu_args, **kwargs, out=aliases.of(result))
+            return result
         # Only now has `out` its size.
         cpu_kwargs = {name: aliases.on_cpu(value) for name, value in kwargs.items()}
         try:

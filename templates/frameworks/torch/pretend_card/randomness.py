@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import torch
-
-_LOCK = threading.RLock()
 
 
 def seed_of(card: torch.device, arguments: Iterable[Any]) -> int:
@@ -21,10 +18,9 @@ def seed_of(card: torch.device, arguments: Iterable[Any]) -> int:
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
-    with _LOCK:
-        state = torch.get_rng_state()
-        torch.default_generator.manual_seed(seed)
-        try:
-            yield
-        finally:
-            torch.set_rng_state(state)
+    state = torch.get_rng_state()
+    torch.default_generator.manual_seed(seed)
+    try:
+        yield
+    finally:
+        torch.set_rng_state(state)

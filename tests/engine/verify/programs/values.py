@@ -5,6 +5,7 @@ import inspect
 import os
 import threading
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 import torch
 from torch import nn
@@ -154,6 +155,22 @@ class Values(unittest.TestCase):
         gate = torch.jit.CompilationUnit("def gate(a, b):\n    return torch.sigmoid(a) * torch.tanh(b) + a * 2\n").gate
         for _ in range(4):
             same(gate, torch.randn(9), torch.randn(9))
+
+    def test_results_that_need_no_copy(self):
+        def mixed(x, whole):
+            joined = torch.cat([x.half(), whole, x.new_empty(0), x.T], 1)
+            return joined, torch.add(x.T, x.half(), alpha=2), whole * 0.5, x * torch.tensor(3.0), x[:, :0] @ x[:0]
+
+        same(mixed, torch.randn(4, 4), torch.arange(4)[:, None], tolerance=1e-2)
+
+    def test_two_threads_draw_what_each_would_alone(self):
+        def draw(device):
+            generator = torch.Generator(device).manual_seed(1)
+            return [torch.rand(1 << 14, device=device, generator=generator).sum().item() for _ in range(100)]
+
+        devices = ["cuda:0", "cuda:1"]
+        with ThreadPoolExecutor(2) as threads:
+            assert list(threads.map(draw, devices)) == list(map(draw, devices))
 
     @unittest.skipUnless(hasattr(torch._C, "_nccl_all_reduce"), "this build has no NCCL")
     def test_collectives_of_two_devices(self):
