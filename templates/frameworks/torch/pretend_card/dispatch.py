@@ -101,3 +101,6 @@ def install() -> None:
     _after(threading.Thread, "_set_ident", lambda: include(int(_KEY), True))
     # A fused kernel is traced and refused, and TorchScript then runs its operators one by one.
     torch._C._jit_texpr_set_fallback_allowed(True)
+    # For a batch of 16 or more, the CPU would take NNPACK's convolution, which is slower and less exact.
+    if hasattr(torch.backends, "nnpack"):
+        torch.backends.nnpack.set_flags(False)

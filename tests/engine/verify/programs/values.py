@@ -163,6 +163,11 @@ class Values(unittest.TestCase):
 
         same(mixed, torch.randn(4, 4), torch.arange(4)[:, None], tolerance=1e-2)
 
+    def test_a_large_batch_is_convolved_exactly(self):
+        x, weight = torch.randint(-9, 9, (16, 64, 4, 4)).double(), torch.randint(-9, 9, (64, 64, 3, 3)).double()
+        on_card = torch.conv2d(x.float().cuda(), weight.float().cuda(), padding=1)
+        assert torch.equal(on_card.cpu().double(), torch.conv2d(x, weight, padding=1))
+
     def test_two_threads_draw_what_each_would_alone(self):
         def draw(device):
             generator = torch.Generator(device).manual_seed(1)
