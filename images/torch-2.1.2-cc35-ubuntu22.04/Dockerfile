@@ -177,6 +177,10 @@ RUN python /scripts/edit_source.py /src/torch/aten/src/ATen/native/sparse/cuda/S
 RUN python /scripts/edit_source.py /src/torch/c10/cuda/CUDACachingAllocator.cpp --count 1 \
         --match='TORCH_INTERNAL_ASSERT(NVML_SUCCESS == r)' \
         --replacement='if (r != NVML_SUCCESS) return ""'
+# install-kepler-blas finds the test for bfloat16 by its two conditions, which this release has on two lines.
+RUN python /scripts/edit_source.py /src/torch/torch/cuda/__init__.py --count 1 \
+        --match='major >= 8' \
+        --replacement='major >= 8 and cuda_maj_decide'
 RUN --mount=type=secret,id=ca \
     --mount=type=bind,source=scripts/fetch.py,target=/tmp/fetch.py \
     online python /tmp/fetch.py /src/torchvision \
@@ -510,4 +514,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/local/cuda \
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 4f9a76c5937cb0d5.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 74f636beb924843f.

@@ -42,7 +42,14 @@ for_cc:
     environment: kepler
     compile:
       torch:
-        edits: [sparse-products, full-card]
+        edits:
+          - sparse-products
+          - full-card
+          - reason: install-kepler-blas finds the test for bfloat16 by its two conditions, which this release has on two lines.
+            file: torch/cuda/__init__.py
+            match: major >= 8
+            replacement: major >= 8 and cuda_maj_decide
+            count: 1
 variants:
   ubuntu22.04:
     build_apt: [libjpeg-dev, libopenblas-openmp-dev, libpng-dev, make]
