@@ -47,6 +47,13 @@ _KNOWN_CAUSES = [
         "The engine stopped during the build.",
         f"Start it again. {_RESUME}",
     ),
+    (
+        r"error creating overlay mount to \S+ no such file or directory",
+        "The engine's build cache has lost a layer that this build needs.",
+        # Docker holds on to the broken steps until it restarts, and the filter spares the compiler cache.
+        "Restart Docker, and drop the cached steps of all its builds with "
+        f"`docker builder prune --all --filter type=regular`. {_RESUME}",
+    ),
 ]
 
 

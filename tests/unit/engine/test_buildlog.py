@@ -79,6 +79,13 @@ def test_an_out_of_memory_kill_is_named(line):
         ([HEADING, "#7 3.0 Caused by: Temporary failure in name resolution", FAILED], "https_proxy"),
         ([HEADING, "#7 3.0 [1/3] a.cpp.o", "unexpected EOF"], "Start it again"),
         (["failed to solve: failed to resolve source metadata for ubuntu:22.04"], "setup --bootstrap"),
+        (
+            [
+                "failed to compute cache key: error creating overlay mount to "
+                "/var/lib/docker/overlay2/y0g1c348eqjt29ukv8fnevmwp/merged: no such file or directory"
+            ],
+            "docker builder prune --all --filter type=regular",
+        ),
     ],
 )
 def test_known_causes_get_their_remedy(lines, remedy):
