@@ -12,7 +12,8 @@ tokenizer = AutoTokenizer.from_pretrained(MODEL)
 asked, whole = (tokenizer(text)["input_ids"] for text in (QUESTION, QUESTION + ANSWER))
 example = {"input_ids": whole, "labels": [-100] * len(asked) + whole[len(asked) :]}
 model = get_peft_model(AutoModelForCausalLM.from_pretrained(MODEL), LoraConfig(task_type="CAUSAL_LM", lora_alpha=32))
-settings = TrainingArguments("out", max_steps=12, per_device_train_batch_size=1, learning_rate=3e-3, report_to=[])
+# An epoch is the same work on any number of cards, so their times compare. A number of steps is not.
+settings = TrainingArguments("out", num_train_epochs=1, per_device_train_batch_size=1, learning_rate=3e-3, report_to=[])
 trainer = Trainer(model, settings, train_dataset=[example] * 24)
 trainer.train()
 
