@@ -11,3 +11,7 @@ no-triton:
 no-addr2line:
   # PyTorch forks for this tool to name the frames of a C++ traceback, and hangs where it is missing.
   TORCH_DISABLE_ADDR2LINE: "1"
+
+no-hub-kernels:
+  # Transformers would download compiled kernels by itself. They are made for newer cards, and no audit has seen them.
+  USE_HUB_KERNELS: "NO"

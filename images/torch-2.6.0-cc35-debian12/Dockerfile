@@ -580,7 +580,8 @@ ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
     TORCH_DISABLE_ADDR2LINE=1 \
-    TORCHDYNAMO_DISABLE=1
+    TORCHDYNAMO_DISABLE=1 \
+    USE_HUB_KERNELS=NO
 COPY --chmod=755 \
         runtime/entrypoint \
         runtime/selftest \
@@ -661,7 +662,8 @@ ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
     TORCH_DISABLE_ADDR2LINE=1 \
-    TORCHDYNAMO_DISABLE=1
+    TORCHDYNAMO_DISABLE=1 \
+    USE_HUB_KERNELS=NO
 COPY --chmod=755 \
         runtime/entrypoint \
         runtime/selftest \
@@ -729,4 +731,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/lib/nvidia-cuda-toolkit,/usr/lib/x86_6
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 9bd0bd18d56d69cf.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 058fc532f7972ccd.

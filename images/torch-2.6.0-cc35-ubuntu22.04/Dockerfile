@@ -467,7 +467,8 @@ ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
     TORCH_DISABLE_ADDR2LINE=1 \
-    TORCHDYNAMO_DISABLE=1
+    TORCHDYNAMO_DISABLE=1 \
+    USE_HUB_KERNELS=NO
 COPY --chmod=755 \
         runtime/entrypoint \
         runtime/selftest \
@@ -547,7 +548,8 @@ ENV UV_CONSTRAINT=/etc/uv/constraints.txt
 ENV DISABLE_ADDMM_CUDA_LT=1 \
     TORCH_CUDNN_V8_API_DISABLED=1 \
     TORCH_DISABLE_ADDR2LINE=1 \
-    TORCHDYNAMO_DISABLE=1
+    TORCHDYNAMO_DISABLE=1 \
+    USE_HUB_KERNELS=NO
 COPY --chmod=755 \
         runtime/entrypoint \
         runtime/selftest \
@@ -615,4 +617,4 @@ LABEL legacy-gpu.audit.toolkit-paths=/usr/local/cuda \
 # The last stage is what `docker build` makes without a target.
 FROM runtime
 
-# Rendered from matrix.yml by `legacy-gpu render`, with the checksum d42ed39a1da54360.
+# Rendered from matrix.yml by `legacy-gpu render`, with the checksum 585a65ed2b78b343.

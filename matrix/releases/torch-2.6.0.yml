@@ -19,7 +19,7 @@ conda_libraries:
 # From 2.4, NumPy needs SSE4.2, which a Phenom or a Core 2 lacks.
 pip: [filelock, fsspec, jinja2, networkx, "numpy>=2,<2.4", pillow, soundfile, sympy==1.13.1, typing-extensions]
 pip_constraints: [numpy<3]
-environment: [no-triton, no-addr2line]
+environment: [no-triton, no-addr2line, no-hub-kernels]
 installed_edits: builtin-list
 build_pip: [cmake<4, ninja, numpy>=2, pyyaml, typing-extensions]
 compile:

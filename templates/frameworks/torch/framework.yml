@@ -4,7 +4,7 @@ kinds: [wheel, conda, source]
 module: torch
 command: python
 switches: [BLAS, BUILD_*, FORCE_CUDA, ONNX_NAMESPACE, TORCHVISION_USE_*, USE_*]
-settings: [DISABLE_ADDMM_CUDA_LT, NCCL_*, PYTORCH_*, TORCH*]
+settings: [DISABLE_ADDMM_CUDA_LT, NCCL_*, PYTORCH_*, TORCH*, USE_HUB_KERNELS]
 builders: [cmake, extension, findcuda]
 reads: [conda_libraries, magma, upstream_tests]
 checks:

@@ -1,6 +1,7 @@
 """No PyTorch of the catalogue is left to take the paths on which the pretend card fails."""
 
 import pytest
+from packaging.version import Version
 from support import ROOT
 
 from legacy_gpu.matrix.load import load
@@ -31,3 +32,10 @@ def test_the_ban_on_sparse_products_is_lifted_or_named(image):
         assert "aten/src/ATen/native/sparse/cuda/SparseMatMul.cu" in [edit.file for edit in image.compiled[0].edits]
     else:
         assert any("sparse COO" in missing for missing in image.lacks)
+
+
+def test_transformers_downloads_no_kernels_where_it_would_by_itself():
+    settings = {
+        image.release.environment.get("USE_HUB_KERNELS") for image in IMAGES if Version(image.version) >= Version("2.6")
+    }
+    assert settings == {"NO"}
